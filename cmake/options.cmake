@@ -1,0 +1,44 @@
+# Compiler options, and the function that adds a part to the library.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(ISOLUME_GENERATED ${PROJECT_BINARY_DIR}/generated)
+
+# Compiling a folder's files together parses the libraries' headers once, which halves a clean build.
+set(CMAKE_UNITY_BUILD ON CACHE BOOL "Compile sources in batches")
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
+
+# A fused multiply-add would change bits, on the host as much as in a kernel.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition
+                    -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(ISOLUME_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(ISOLUME_SANITIZE)
+  add_compile_options(-fsanitize=${ISOLUME_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${ISOLUME_SANITIZE})
+endif()
+include_directories(${PROJECT_SOURCE_DIR} ${ISOLUME_GENERATED})
+
+# isolume_part(name [FOLDERS ...] [SOURCES ...] [LIBRARIES ...]) compiles the .cpp files of FOLDERS, and
+# SOURCES, into the library. Only this part sees the headers of LIBRARIES.
+function(isolume_part name)
+  cmake_parse_arguments(PART "" "" "FOLDERS;SOURCES;LIBRARIES" ${ARGN})
+  foreach(folder IN LISTS PART_FOLDERS)
+    file(GLOB found CONFIGURE_DEPENDS ${folder}/*.cpp)
+    list(APPEND PART_SOURCES ${found})
+  endforeach()
+  add_library(isolume_${name} OBJECT ${PART_SOURCES})
+  target_link_libraries(isolume_${name} PRIVATE fmt::fmt ${PART_LIBRARIES})
+  target_link_libraries(isolume PRIVATE isolume_${name})
+endfunction()

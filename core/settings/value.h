@@ -1,0 +1,28 @@
+// A setting's value as Python, recipes and the command line hand it over.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/color/lut_table.h"
+
+namespace isolume {
+
+// std::monostate is "not set".
+using Value = std::variant<std::monostate, bool, int64_t, double, std::string, std::vector<double>,
+                           std::vector<std::string>, LutSource>;
+
+// As Python would write it.
+std::string describe(const Value& value);
+
+// Numbers with commas between them, whatever the locale. Nothing if `text` is anything else.
+std::optional<std::vector<double>> parse_numbers(std::string_view text);
+
+// The pieces between separators, without the spaces around them.
+std::vector<std::string> split(std::string_view text, char separator);
+
+}  // namespace isolume
