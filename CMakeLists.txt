@@ -19,6 +19,7 @@ target_include_directories(isolume PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR
 target_link_options(isolume PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-functions)
 
 add_subdirectory(core)
+add_subdirectory(reference)
 
 if(ISOLUME_TESTS)
   enable_testing()

@@ -2,7 +2,7 @@
 
 namespace isolume {
 
-// How samples are stored. The numbers are those of gpu/shaders/storage/image.glsl.
+// How samples are stored. The numbers are those of gpu/shaders/common/image.glsl.
 enum class Format : unsigned char {
   float32 = 0,
   half = 1,

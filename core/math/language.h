@@ -19,6 +19,7 @@
 #define MATH_END }
 #define PIXEL_FN [[gnu::always_inline]] inline
 #define IN(Type) const Type&
+#define UNUSED(name)
 // A block of constants. With members that are 32-bit scalars or other such blocks, its layout is std140's.
 #define CONSTANTS(Name)                                               \
   struct Name;                                                        \
@@ -28,12 +29,13 @@
 
 #else
 
-#include "lanes.glsl"
+#include "common/lanes.glsl"
 
 #define MATH_BEGIN
 #define MATH_END
 #define PIXEL_FN
 #define IN(Type) Type
+#define UNUSED(name) name
 #define CONSTANTS(Name) struct Name
 
 #endif

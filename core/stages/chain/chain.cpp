@@ -1,0 +1,186 @@
+#include "core/stages/chain/chain.h"
+
+#include <algorithm>
+
+#include "core/stages/input.h"
+#include "core/stages/transfer.h"
+
+namespace isolume {
+
+ISOLUME_DEFINE_SETTINGS(PipelineSettings, ISOLUME_PIPELINE_SETTINGS)
+
+Graph build_graph(const std::vector<Stage>& stages, const PipelineSettings& settings, const Frame& frame,
+                  bool alone) {
+  frame.check();
+  Chain chain(stages, settings, frame, alone);
+  for (const Stage& stage : stages) {
+    if (!chain.finished_by_.empty()) {
+      fail("{} comes after {}, which must be the last stage; move it earlier or remove it", stage.name(),
+           chain.finished_by_);
+    }
+    chain.stage_name_ = stage.name();
+    stage.expand(chain);
+  }
+  if (chain.finished_by_.empty()) {
+    chain.stage_name_ = "output";
+    chain.apply_alpha_rule();
+  }
+  chain.graph_.output = chain.color();
+  if (chain.grey_) {
+    Shape& shape = chain.graph_.images[static_cast<size_t>(chain.graph_.output)].shape;
+    if (shape.format != Format::rgb9e5 && shape.format != Format::r11g11b10) shape.channels = 1;
+  }
+  return std::move(chain.graph_);
+}
+
+Chain::Chain(const std::vector<Stage>& stages, const PipelineSettings& settings, const Frame& frame, bool alone)
+    : stages_(stages), settings_(settings), frame_(frame), alone_(alone), tag_(frame.tag),
+      grey_(frame.color.channels() == 1) {
+  tag_.bits = 0;
+  if (alone) tag_ = {.alpha = frame.tag.alpha};
+}
+
+double Chain::white_nits() const {
+  const Stage* first = nullptr;
+  for (const Stage& stage : stages_) {
+    const auto& declared = stage.type().settings;
+    if (std::ranges::count(declared, "white_nits", &Setting::name) == 0) continue;
+    if (std::holds_alternative<std::monostate>(stage.get("white_nits"))) continue;
+    if (first && first->get("white_nits") != stage.get("white_nits")) {
+      fail("{}.white_nits and {}.white_nits differ; they are one setting, so state it once", first->name(),
+           stage.name());
+    }
+    first = &stage;
+  }
+  return first ? std::get<double>(first->get("white_nits")) : kReferenceWhiteNits;
+}
+
+ImageId Chain::buffer(std::string_view name) {
+  const Image& image = frame_.*find_named(kFrameBuffers, "buffer", name).member;
+  if (!image) fail("{} needs a {} buffer, and the frame has none", stage_name_, name);
+  const std::string full_name = fmt::format("frame.{}", name);
+  const ImageId known = graph_.find(full_name);
+  return known != kNoImage ? known : graph_.add_image({.name = full_name, .shape = image.shape()});
+}
+
+ImageId Chain::color() {
+  if (color_ == kNoImage) {
+    Pass pass = input_pass(buffer("color"), frame_.tag.bits, frame_.color.channels() == 4);
+    if (frame_.tag.bits == 0) {
+      pass.counter = graph_.add_image({.name = "input.repaired", .shape = {1, 1, 1, Format::uint32}});
+    }
+    const Shape shape{frame_.color.width(), frame_.color.height(), std::max(frame_.color.channels(), 3)};
+    color_ = graph_.add_pass(std::move(pass), {.name = "input", .shape = shape, .tag = tag_});
+  }
+  return color_;
+}
+
+ImageId Chain::raw_color() { return color_ == kNoImage && frame_.tag.bits == 0 ? buffer("color") : color(); }
+
+std::string Chain::image_name(std::string_view part) const {
+  if (part.empty()) return stage_name_;
+  // A stage may convert more than once.
+  std::string name = fmt::format("{}.{}", stage_name_, part);
+  for (int repeat = 2; graph_.find(name) != kNoImage; ++repeat) {
+    name = fmt::format("{}.{}_{}", stage_name_, part, repeat);
+  }
+  return name;
+}
+
+ImageId Chain::add(std::string_view part, Pass pass, const Shape& shape, std::optional<ColorTag> tag) {
+  return graph_.add_pass(std::move(pass), {.name = image_name(part), .shape = shape, .tag = tag});
+}
+
+ImageId Chain::add_report(std::string_view part, Pass pass, const Shape& shape) {
+  return graph_.add_pass(std::move(pass), {.name = image_name(part), .shape = shape, .report = true});
+}
+
+ImageId Chain::add_counter(std::string_view part) {
+  return graph_.add_image({.name = image_name(part), .shape = {1, 1, 1, Format::uint32}});
+}
+
+ImageId Chain::add_shared(const std::string& name, Pass pass, const Shape& shape) {
+  const ImageId known = graph_.find(name);
+  return known != kNoImage ? known : graph_.add_pass(std::move(pass), {.name = name, .shape = shape});
+}
+
+void Chain::apply(std::string_view part, Pass pass, std::optional<ColorTag> tag, Format format) {
+  pass.source = color();
+  Shape shape = color_shape();
+  shape.format = format;
+  replace_color(add(part, std::move(pass), shape, tag.value_or(tag_)));
+}
+
+void Chain::replace_color(ImageId image) {
+  color_ = image;
+  const ColorTag tag = graph_.image(image).tag.value_or(tag_);
+  if (tag.light == Light::scene) mapped_by_.clear();
+  if (tag.light == Light::display && tag_.light == Light::scene) mapped_by_ = stage_name_;
+  tag_ = tag;
+}
+
+void Chain::retag(const ColorTag& tag) {
+  if (tag.light == Light::scene) mapped_by_.clear();
+  graph_.images[static_cast<size_t>(color())].tag = tag_ = tag;
+}
+
+void Chain::convert(const ColorSpace& target, bool extended) {
+  if (tag_.space == target) return;
+  if (target.transfer == Transfer::hlg && peak_nits_ > kHlgPeakNits) {
+    fail("{}: hlg reaches {} nits and would clip light mapped to {}; lower {}.peak_nits, or use pq", stage_name_,
+         kHlgPeakNits, peak_nits_, mapped_by_);
+  }
+  ColorTag tag = tag_;
+  if (tag.space.transfer != Transfer::linear) {
+    const Transfer from = std::exchange(tag.space.transfer, Transfer::linear);
+    apply("linear", decode_pass(from, white_nits()), tag);
+  }
+  if (tag.space.primaries != target.primaries) {
+    const Primaries from = std::exchange(tag.space.primaries, target.primaries);
+    apply("primaries", matrix_pass(rgb_to_rgb(from, target.primaries)), tag);
+  }
+  if (target.transfer != Transfer::linear) {
+    tag.space = target;
+    if (const ColorTag implied = tag_for(target); implied.light == Light::display) {
+      tag.light = Light::display;
+      tag.hdr = implied.hdr;
+    }
+    apply(transfer_name(target.transfer), encode_pass(target.transfer, white_nits(), extended), tag);
+  }
+}
+
+Primaries Chain::working_primaries() const {
+  if (settings_.working_space) return parse_primaries(*settings_.working_space);
+  const Primaries& own = tag_.space.primaries;
+  for (const char* name : {"rec709", "display_p3", "dci_p3", "rec2020", "acescg"}) {
+    if (own == parse_primaries(name)) return own;
+  }
+  return parse_primaries(own == parse_primaries("xyz") ? "rec709" : "rec2020");
+}
+
+void Chain::require_linear() {
+  if (!alone_) convert({Transfer::linear, working_primaries()});
+}
+
+void Chain::require_scene_light() {
+  if (!mapped_by_.empty()) {
+    fail("{0} works on scene light, but {1} has already mapped it to the display; put {0} before {1}",
+         stage_name_, mapped_by_);
+  }
+  require_linear();
+}
+
+void Chain::require_sdr(std::string_view what, std::string_view fix) const {
+  if (!tag_.hdr) return;
+  fail("{}: {} holds SDR only and would clip the HDR light of {}; {}", stage_name_, what,
+       mapped_by_.empty() ? "the frame" : mapped_by_, fix);
+}
+
+void Chain::apply_alpha_rule() {
+  if (settings_.alpha != "straight" || tag_.alpha == Alpha::straight || color_shape().channels != 4) return;
+  ColorTag tag = tag_;
+  tag.alpha = Alpha::straight;
+  apply("straight", {.kernel = {"input", "divide_by_alpha"}}, tag);
+}
+
+}  // namespace isolume

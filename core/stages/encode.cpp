@@ -1,0 +1,78 @@
+#include "core/stages/encode.h"
+
+#include "core/math/encode.h"
+#include "core/stages/chain/table_cache.h"
+#include "core/stages/dither_pattern.h"
+#include "core/stages/gamut.h"
+
+namespace isolume {
+namespace {
+
+Pass quantize_pass(const Encode& encode, uint32_t frame_index) {
+  // Patterns move along Roberts's R2 sequence, which keeps successive frames far apart.
+  const scalar::QuantizeConstants constants{constant((1 << encode.bits) - 1),
+                                            static_cast<int>((frame_index * 3242174889U) >> 26U),
+                                            static_cast<int>((frame_index * 2447445414U) >> 26U),
+                                            scalar::hash_word(frame_index)};
+  Pass pass{.kernel = {"encode", "quantize", scalar::kDitherPattern}, .constants = constants};
+  if (encode.dither == "none" || encode.dither == "noise") {
+    pass.kernel.variant = encode.dither == "none" ? scalar::kDitherNone : scalar::kDitherNoise;
+  } else {
+    pass.tables = {cached_table(encode.dither, encode.dither == "bayer" ? bayer_pattern : blue_noise_pattern)};
+  }
+  return pass;
+}
+
+ColorSpace output_space(const Encode& encode, const Chain& chain) {
+  const Transfer transfer = parse_transfer(encode.transfer);
+  if (encode.primaries) return {transfer, parse_primaries(*encode.primaries)};
+  if (chain.alone() || transfer == Transfer::linear) return {transfer, chain.tag().space.primaries};
+  return {transfer, usual_primaries(transfer).value_or(Primaries{})};
+}
+
+}  // namespace
+
+ISOLUME_DEFINE_STAGE(Encode, ISOLUME_ENCODE_SETTINGS, "encode", "Applies the output's primaries and curve, then dithers and quantises.")
+
+void Encode::prepare(std::string_view name) const {
+  if (bits > 16 && bits != 32) fail("{}.bits must be from 8 to 16, or 32, not {}", name, bits);
+  if (format && bits != Encode{}.bits && bits != (format == "half" ? 16 : 32)) {
+    fail("{0}.bits={1} conflicts with {0}.format={2}; give one of them", name, bits, *format);
+  }
+  if (primaries) parse_primaries(*primaries);
+}
+
+void Encode::expand(Chain& chain) const {
+  const ColorSpace target = output_space(*this, chain);
+  const bool sdr = is_sdr_display(target.transfer);
+  const bool integer = !format && bits != 32;
+  if (sdr || (integer && target.transfer == Transfer::linear)) {
+    chain.require_sdr(transfer, "encode to pq or hlg, or use an SDR tone curve");
+  }
+  chain.apply_alpha_rule();
+  if (target.primaries == parse_primaries("xyz")) chain.may_add_color();
+  if (gamut == "compress") compress_gamut(chain, target.primaries, gamut_knee, sdr);
+  chain.convert(target);
+
+  ColorTag tag = chain.tag();
+  if (integer) {
+    tag.bits = bits;
+    chain.apply("", quantize_pass(*this, chain.frame().index), tag, bits == 8 ? Format::uint8 : Format::uint16);
+  } else {
+    const Format stored = parse_format(format.value_or("float32"));
+    if ((stored == Format::rgb9e5 || stored == Format::r11g11b10) && chain.color_shape().channels == 4) {
+      fail("{}.format={} has no room for the frame's alpha; pass RGB, or use half", chain.stage_name(), *format);
+    }
+    const bool bounded = sdr || is_hdr_display(target.transfer);
+    const scalar::ClipConstants range = bounded ? scalar::ClipConstants{0, 1} : scalar::ClipConstants{-0x1p32F, 0x1p32F};
+    chain.apply("", {.kernel = {"encode", "clip_signal"}, .constants = range}, tag, stored);
+  }
+  chain.finish();
+}
+
+std::vector<Stage> Encode::samples() {
+  return {Encode{}, Encode{.transfer = "pq", .bits = 10}, Encode{.transfer = "linear", .format = "half"},
+          Encode{.primaries = "display_p3", .bits = 16, .dither = "noise"}};
+}
+
+}  // namespace isolume

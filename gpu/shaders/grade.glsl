@@ -1,0 +1,1 @@
+rgba STEP(rgba p, ivec2 at) { return make_rgba(grade(p.color, VARIANT, K), p.alpha); }

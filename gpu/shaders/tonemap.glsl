@@ -1,0 +1,2 @@
+// Each kernel is the formula of its name in core/math/tonemap.h.
+FORMULA_STEP

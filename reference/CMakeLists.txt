@@ -1,0 +1,26 @@
+isolume_part(cpu FOLDERS executor)
+
+# Every .cpp file here defines <file>_kernels(), the list of its kernels.
+file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)
+list(TRANSFORM kernel_sources REPLACE ".*/(.*)\\.cpp" "X(\\1)" OUTPUT_VARIABLE kernel_files)
+list(JOIN kernel_files " " kernel_files)
+file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/reference/kernel_files.h
+     CONTENT "#pragma once\n#define ISOLUME_KERNEL_FILES(X) ${kernel_files}\n")
+
+# The same sources once for each instruction set, in a namespace of its own. They are always optimised, so that
+# no inline function of the standard library is left for the linker to share between them.
+function(isolume_code_path name)
+  isolume_part(${name} FOLDERS lanes SOURCES ${kernel_sources} LIBRARIES Eigen3::Eigen)
+  target_compile_definitions(isolume_${name} PRIVATE ISOLUME_LANES=${name} Eigen=Eigen_${name} EIGEN_FAST_MATH=0
+                             EIGEN_NO_DEBUG ISOLUME_LANES_HEADER="reference/lanes/lanes.h")
+  # GCC 12 takes the deliberately undefined registers of its own AVX-512 intrinsics for uninitialised.
+  target_compile_options(isolume_${name} PRIVATE -O2 -fvisibility=hidden ${ARGN}
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
+  set_property(GLOBAL APPEND PROPERTY ISOLUME_CODE_PATHS ${name})
+endfunction()
+
+isolume_code_path(baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  isolume_code_path(avx2 -mavx2 -mfma -mf16c)
+  isolume_code_path(avx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mf16c)
+endif()

@@ -1,0 +1,56 @@
+#include "core/math/input.h"
+
+#include "reference/lanes/tile.h"
+
+namespace isolume::ISOLUME_LANES {
+namespace {
+
+// Whether settling would change any value of the tile: a check costs less than the repair that it saves.
+bool needs_cleaning(Tile& tile) {
+  word largest_bits = 0U, smallest_bits = ~0U;
+  for_lanes(tile, [&](int i) {
+    for (int channel = 0; channel < 4; ++channel) {
+      const word bits = word::load(plane(tile, channel) + i);
+      largest_bits = max(largest_bits, bits);
+      smallest_bits = min(smallest_bits, bits - 1U);
+    }
+  });
+  // Anything negative fails the first test; +0 wraps round and passes the second.
+  return lane_bits(largest_bits > 0x4f800000U || smallest_bits < 0x217fffffU) != 0;
+}
+
+void clean_input(Tile& tile, const PassCall& call) {
+  if (!needs_cleaning(tile)) return;
+  int repaired = 0;
+  for_lanes(tile, [&](int i) {
+    const rgba p{load_color(tile, i), load_alpha(tile, i)};
+    repaired += __builtin_popcount(lane_bits(needs_repair(p) && lane_index() < tile.count - i));
+    store_color(tile, i, EACH(clean, p.color));
+    clean(p.alpha).store(plane(tile, 3) + i);
+  });
+  if (call.counter && repaired != 0) __atomic_fetch_add(call.counter, repaired, __ATOMIC_RELAXED);
+}
+
+void normalise_input(Tile& tile, const PassCall& call) {
+  const auto k = constants_of<CodeConstants>(call);
+  const bool has_alpha = call.variant != 0;
+  for_lanes(tile, [&](int i) {
+    const rgb codes = load_color(tile, i);
+    store_color(tile, i, EACH_WITH(normalise_code, codes, k));
+    if (has_alpha) normalise_code(load_alpha(tile, i), k).store(plane(tile, 3) + i);
+  });
+}
+
+void divide_by_alpha(Tile& tile, const PassCall& /*call*/) {
+  map_color(tile, [&](rgb color, int i) { return without_alpha({color, load_alpha(tile, i)}); });
+}
+
+}  // namespace
+
+const KernelEntry* input_kernels() {
+  static constexpr KernelEntry kKernels[]{
+{"clean_input", clean_input, nullptr}, {"normalise_input", normalise_input, nullptr}, {"divide_by_alpha", divide_by_alpha, nullptr}, {},};
+  return kKernels;
+}
+
+}  // namespace isolume::ISOLUME_LANES

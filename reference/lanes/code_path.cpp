@@ -1,0 +1,50 @@
+// Running a job's steps over tiles, and the table through which the executor reaches this build.
+#include "reference/kernel_files.h"
+#include "reference/lanes/tile.h"
+
+namespace isolume::ISOLUME_LANES {
+
+void compute_tile(Tile& tile, const Job& job, int x, int y, int count, int next_x, int next_y) {
+  const Surface& source = job.source;
+  tile.ahead = tile.ahead_end = nullptr;
+  if (source.data) {
+    load_tile(tile, source, x, y, count);
+    if (source.plane_bytes == 0 && next_y < source.height) {
+      const int next_end = next_x + kTileWidth < source.width ? next_x + kTileWidth : source.width;
+      const std::byte* row = source.data + next_y * source.row_bytes;
+      tile.ahead = row + ptrdiff_t{next_x} * source.pixel_bytes;
+      tile.ahead_end = row + ptrdiff_t{next_end} * source.pixel_bytes;
+    }
+  } else {
+    tile.x = x;
+    tile.y = y;
+    tile.count = count;
+    for_lanes(tile, [&](int i) {
+      store_color(tile, i, grey(0.0F));
+      real(1.0F).store(plane(tile, 3) + i);
+    });
+  }
+  for (int step = 0; step < job.step_count; ++step) job.steps[step].run(tile, job.steps[step]);
+}
+
+namespace {
+
+void store_band(const Job& job, int first_row, int end_row) {
+  Tile tile;
+  for (int y = first_row; y < end_row; ++y) {
+    for_tiles_of_row(tile, job, y, [&](Tile& computed) { store_tile(computed, job.output); });
+  }
+}
+
+}  // namespace
+
+#define DECLARE_KERNELS(file) const KernelEntry* file##_kernels();
+#define LIST_KERNELS(file) file##_kernels(),
+ISOLUME_KERNEL_FILES(DECLARE_KERNELS)
+
+reference::CodePath code_path() {
+  static const KernelEntry* const kernels[]{ISOLUME_KERNEL_FILES(LIST_KERNELS) nullptr};
+  return {store_band, kernels};
+}
+
+}  // namespace isolume::ISOLUME_LANES

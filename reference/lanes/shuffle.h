@@ -1,0 +1,114 @@
+// Moving values between lanes, and between lanes and narrow or interleaved memory.
+#pragma once
+
+#include <utility>
+
+#include "core/math/formats.h"
+
+namespace isolume::ISOLUME_LANES {
+
+// Lane i of the result is lane from(i) of a followed by b.
+template <class Lane, class From>
+LANE_FN Lane shuffle(Lane a, Lane b, From /*from*/) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
+    return Lane(__builtin_shufflevector(a.values, b.values, From{}(I)...));
+  }(std::make_integer_sequence<int, kLanes>{});
+}
+
+// Of a followed by b: the even (Odd = 0) or the odd lanes.
+template <int Odd, class Lane>
+LANE_FN Lane unzip(Lane a, Lane b) {
+  return shuffle(a, b, [](int i) { return 2 * i + Odd; });
+}
+
+// Of a0 b0 a1 b1 ...: the first (Half = 0) or the second half.
+template <int Half, class Lane>
+LANE_FN Lane zip(Lane a, Lane b) {
+  return shuffle(a, b, [](int i) { return (i % 2) * kLanes + Half * kLanes / 2 + i / 2; });
+}
+
+// Of triples laid across a, b and c: each one's member `Channel`.
+template <int Channel>
+LANE_FN real unzip_triples(real a, real b, real c) {
+  const real two = shuffle(a, b, [](int i) { return 3 * i + Channel < 2 * kLanes ? 3 * i + Channel : 0; });
+  return shuffle(two, c, [](int i) { return 3 * i + Channel < 2 * kLanes ? i : 3 * i + Channel - kLanes; });
+}
+
+// Of r0 g0 b0 r1 g1 b1 ...: third number `Part`.
+template <int Part>
+LANE_FN real zip_triples(real r, real g, real b) {
+  constexpr int kFirst = Part * kLanes;
+  const real two = shuffle(r, g, [](int i) { return (kFirst + i) / 3 + ((kFirst + i) % 3 == 1 ? kLanes : 0); });
+  return shuffle(two, b, [](int i) { return (kFirst + i) % 3 == 2 ? kLanes + (kFirst + i) / 3 : i; });
+}
+
+// Four-float entries of a table, one for each lane, at `offsets` floats from its start. One 16-byte load an
+// entry and a transpose are faster than three gathers.
+LANE_FN rgb fetch_entries(const float* table, const int32_t* offsets) {
+  const auto quads = [&](int first) __attribute__((always_inline)) {
+#if defined(__AVX512F__)
+    const auto entry = [&](int lane) { return _mm_loadu_ps(table + offsets[lane]); };
+    __m512 all = _mm512_broadcast_f32x4(entry(first));
+    all = _mm512_mask_broadcast_f32x4(all, 0x00f0, entry(first + 4));
+    all = _mm512_mask_broadcast_f32x4(all, 0x0f00, entry(first + 8));
+    return real(_mm512_mask_broadcast_f32x4(all, 0xf000, entry(first + 12)));
+#elif defined(__AVX2__)
+    return real(_mm256_loadu2_m128(table + offsets[first + 4], table + offsets[first]));
+#else
+    return real::load(table + offsets[first]);
+#endif
+  };
+  const real q0 = quads(0), q1 = quads(1), q2 = quads(2), q3 = quads(3);
+  // These stay within each group of four lanes.
+  const auto red_green = [](int i) { return i / 4 * 4 + i % 4 / 2 + i % 2 * kLanes; };
+  const auto blue_unused = [](int i) { return i / 4 * 4 + 2 + i % 4 / 2 + i % 2 * kLanes; };
+  const auto low_pairs = [](int i) { return i / 4 * 4 + i % 2 + i % 4 / 2 * kLanes; };
+  const auto high_pairs = [](int i) { return i / 4 * 4 + 2 + i % 2 + i % 4 / 2 * kLanes; };
+  const real first = shuffle(q0, q1, red_green), second = shuffle(q2, q3, red_green);
+  return {shuffle(first, second, low_pairs), shuffle(first, second, high_pairs),
+          shuffle(shuffle(q0, q1, blue_unused), shuffle(q2, q3, blue_unused), low_pairs)};
+}
+
+template <class Narrow>
+LANE_FN word load_narrow(const void* from) {
+#if defined(__AVX512F__)
+  if constexpr (sizeof(Narrow) == 1) {
+    return word(Vector<uint32_t>(_mm512_cvtepu8_epi32(_mm_loadu_si128(static_cast<const __m128i*>(from)))));
+  } else {
+    return word(Vector<uint32_t>(_mm512_cvtepu16_epi32(_mm256_loadu_si256(static_cast<const __m256i*>(from)))));
+  }
+#else
+  Vector<Narrow> narrow;
+  __builtin_memcpy(&narrow, from, sizeof narrow);
+  return word(__builtin_convertvector(__builtin_convertvector(narrow, Vector<uint16_t>), Vector<uint32_t>));
+#endif
+}
+
+template <class Narrow>
+LANE_FN void store_narrow(void* to, word codes) {
+  const Vector<Narrow> narrow = __builtin_convertvector(codes.values, Vector<Narrow>);
+  __builtin_memcpy(to, &narrow, sizeof narrow);
+}
+
+// The bits of unpack_half and pack_half, which the tests hold these to. A NaN stays a NaN.
+LANE_FN real load_halves(const void* from) {
+#if defined(__AVX512F__)
+  return real(_mm512_cvtph_ps(_mm256_loadu_si256(static_cast<const __m256i*>(from))));
+#elif defined(__F16C__)
+  return real(_mm256_cvtph_ps(_mm_loadu_si128(static_cast<const __m128i*>(from))));
+#else
+  return unpack_half(load_narrow<uint16_t>(from));
+#endif
+}
+
+LANE_FN void store_halves(void* to, real x) {
+#if defined(__AVX512F__)
+  _mm256_storeu_si256(static_cast<__m256i*>(to), _mm512_cvtps_ph(limit(x, -65504.0F, 65504.0F).values, 0));
+#elif defined(__F16C__)
+  _mm_storeu_si128(static_cast<__m128i*>(to), _mm256_cvtps_ph(limit(x, -65504.0F, 65504.0F).values, 0));
+#else
+  store_narrow<uint16_t>(to, pack_half(x));
+#endif
+}
+
+}  // namespace isolume::ISOLUME_LANES
