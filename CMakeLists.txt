@@ -10,6 +10,7 @@ set(ISOLUME_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize ta
 include(GNUInstallDirs)
 include(cmake/options.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
 
 add_library(isolume SHARED)
 add_library(isolume::isolume ALIAS isolume)
@@ -20,6 +21,8 @@ target_link_options(isolume PRIVATE LINKER:--exclude-libs,ALL LINKER:-Bsymbolic-
 
 add_subdirectory(core)
 add_subdirectory(reference)
+add_subdirectory(gpu)
+add_subdirectory(bindings)
 
 if(ISOLUME_TESTS)
   enable_testing()

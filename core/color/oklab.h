@@ -13,6 +13,8 @@ inline constexpr Matrix3 kConeRootsToOklab{{{{0.2104542553, 0.7936177850, -0.004
                                              {1.9779984951, -2.4285922050, 0.4505937099},
                                              {0.0259040371, 0.7827717662, -0.8086757660}}}};
 
+Vector3 oklab_to_linear(const Vector3& lab);  // Rec.709
+
 // From and to sRGB-encoded Rec.709. The way back clips to 0..1.
 Vector3 srgb_to_oklab(const Vector3& srgb);
 Vector3 oklab_to_srgb(const Vector3& lab);

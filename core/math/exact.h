@@ -26,7 +26,7 @@ PIXEL_FN real exp2_minus_one(real f) {
 }
 
 #ifdef NATIVE_MATH
-#include "common/native_math.glsl"
+#include "core/math/native.glsl"
 #else
 
 // 1.2 ULP; exact on powers of two. Newton's iteration from a guess made of the bits.

@@ -29,7 +29,7 @@
 
 #else
 
-#include "common/lanes.glsl"
+#include "core/math/shader_lanes.glsl"
 
 #define MATH_BEGIN
 #define MATH_END

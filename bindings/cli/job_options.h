@@ -1,0 +1,31 @@
+// The options that say how to read a frame and what to run on it, shared by the commands that take them.
+#pragma once
+
+#include "bindings/cli/commands.h"
+#include "bindings/cpp/default_pipeline.h"
+#include "core/io/image_file.h"
+
+namespace isolume::cli {
+
+class JobOptions {
+ public:
+  void add_to(CLI::App& command);
+
+  // `input` is a file, or one of the generated frames "demo" and "chart", with an optional ":WIDTHxHEIGHT".
+  Frame read_frame(const std::string& input) const;
+  ChosenPipeline choose_pipeline(const Frame& frame, bool float_output = false) const;
+
+ private:
+  ReadOptions read_options() const;
+
+  ReadOptions read_;
+  std::string normal_space_;
+  std::optional<double> fov_y_;
+  std::vector<std::string> camera_;
+  DefaultChoices choices_;
+  std::string alpha_;
+};
+
+std::pair<int, int> parse_size(const std::string& text);  // "1920x1080"
+
+}  // namespace isolume::cli

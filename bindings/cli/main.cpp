@@ -1,0 +1,33 @@
+#include <fmt/core.h>
+
+#include <new>
+
+#include "bindings/cli/commands.h"
+#include "core/threads.h"
+
+int main(int argc, char** argv) try {
+  using namespace isolume::cli;
+  CLI::App app("Takes a rendered HDR frame to display pixels, with the same bits on the CPU and on GPUs.", "isolume");
+  app.set_version_flag("--version", ISOLUME_VERSION);
+  app.add_option_function<int>("--threads", isolume::set_threads, "CPU threads; all cores by default");
+  app.require_subcommand(1);
+  app.fallthrough();
+  app.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return fmt::format("isolume: {}; see --help\n", error.what());
+  });
+  for (const auto add : {add_render, add_demo, add_devices, add_stages, add_profile}) add(app);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& outcome) {
+    return outcome.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+  return 0;
+} catch (const std::bad_alloc&) {
+  std::fputs("isolume: out of memory\n", stderr);
+  return 1;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "isolume: %s\n", error.what());
+  return 1;
+}

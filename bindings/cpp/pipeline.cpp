@@ -1,0 +1,225 @@
+#include "bindings/cpp/pipeline.h"
+
+#include <algorithm>
+#include <set>
+
+#include "bindings/cpp/devices.h"
+#include "core/io/image_file.h"
+#include "core/stages/chain/chain.h"
+
+namespace isolume {
+namespace {
+
+// All that a plan depends on.
+struct PlanKey {
+  PlanKey(const Frame& frame, bool with_taps, bool fused)
+      : tag(frame.tag), normal_space(frame.normal_space), camera(frame.camera), index(frame.index), taps(with_taps), fuse(fused) {
+    for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = (frame.*kFrameBuffers[i].member).shape();
+  }
+  bool operator==(const PlanKey&) const = default;
+
+  std::array<Shape, kFrameBuffers.size()> shapes;
+  ColorTag tag;
+  NormalSpace normal_space;
+  std::optional<Camera> camera;
+  uint32_t index;
+  bool taps, fuse;
+};
+
+void check_out(const Image& out, const Shape& needed, const Frame& frame) {
+  if (out.shape() != needed) fail("out is {}, but the result is {}", describe(out.shape()), describe(needed));
+  for (const auto& [name, member] : kFrameBuffers) {
+    if (out.overlaps(frame.*member)) fail("out shares memory with the frame's {} buffer", name);
+  }
+}
+
+std::vector<double> numbers_of(const Image& report) {
+  if (report.format() == Format::uint32) return {static_cast<double>(*report.row<uint32_t>(0))};
+  return {report.row<float>(0), report.row<float>(0) + report.channels()};
+}
+
+}  // namespace
+
+struct Pipeline::PlanCache {
+  std::mutex mutex;
+  std::optional<PlanKey> key;
+  std::shared_ptr<const Plan> plan;
+};
+
+const Tap& Result::tap(std::string_view name) const {
+  if (taps.empty()) fail("the result has no taps; run with taps on");
+  return find_named(taps, "tap", name);
+}
+
+size_t Result::repaired() const {
+  const auto count = reports.find("input.repaired");
+  return count == reports.end() ? 0 : static_cast<size_t>(count->second.front());
+}
+
+void Result::save(const std::filesystem::path& path) const { write(path, *this); }
+
+Pipeline::Pipeline(std::vector<Stage> stages, PipelineSettings settings)
+    : stages_(std::move(stages)), settings_(std::move(settings)), cache_(std::make_shared<PlanCache>()) {
+  check_settings("pipeline", PipelineSettings::settings(), &settings_);
+  if (settings_.working_space) parse_primaries(*settings_.working_space);
+  std::set<std::string> names{"input", "output", "frame", "depth"};
+  for (const Stage& stage : stages_) {
+    if (stage.has_own_name() && !names.insert(stage.name()).second) fail("the stage name '{}' is taken", stage.name());
+  }
+  for (Stage& stage : stages_) {
+    if (stage.has_own_name()) continue;
+    std::string name = stage.name();
+    for (int repeat = 2; !names.insert(name).second; ++repeat) name = fmt::format("{}_{}", stage.name(), repeat);
+    if (name != stage.name()) stage = stage.named(name);
+  }
+}
+
+Pipeline Pipeline::alone(const Stage& stage) {
+  Pipeline pipeline{stage};
+  pipeline.alone_ = true;
+  return pipeline;
+}
+
+std::vector<std::string> Pipeline::warnings() const {
+  std::vector<std::string> all;
+  for (const Stage& stage : stages_) {
+    for (const auto& [name, value] : stage.changed_settings()) {
+      const auto* lut = std::get_if<LutSource>(&value);
+      if (lut) all.insert(all.end(), lut->table->warnings.begin(), lut->table->warnings.end());
+    }
+  }
+  return all;
+}
+
+// The index of the stage, or the number of stages for one of the pipeline's own settings.
+std::pair<size_t, const Setting*> Pipeline::find_setting(std::string_view key) const {
+  const size_t dot = key.find('.');
+  if (dot == std::string_view::npos) {
+    return {stages_.size(), &find_named(PipelineSettings::settings(), "pipeline setting (a stage's is written stage.setting)", key)};
+  }
+  std::vector<std::string> names;
+  for (const Stage& stage : stages_) {
+    if (stage.name() == key.substr(0, dot)) {
+      return {names.size(), &find_named(stage.type().settings, stage.name() + " setting", key.substr(dot + 1))};
+    }
+    names.push_back(stage.name());
+  }
+  fail("cannot set {}: the pipeline has no stage '{}'; it has: {}", key, key.substr(0, dot), join(names));
+}
+
+Pipeline Pipeline::replace(const Values& changes) const {
+  PipelineSettings settings = settings_;
+  std::map<size_t, Values> by_stage;
+  for (const auto& [key, value] : changes) {
+    const auto [index, setting] = find_setting(key);
+    if (index == stages_.size()) {
+      setting->set(&settings, setting->accept("pipeline", value));
+    } else {
+      by_stage[index][setting->name] = value;
+    }
+  }
+  std::vector<Stage> stages = stages_;
+  for (const auto& [index, values] : by_stage) stages[index] = stages[index].with(values);
+  Pipeline changed(std::move(stages), std::move(settings));
+  changed.alone_ = alone_;
+  return changed;
+}
+
+Pipeline Pipeline::replace_text(const std::vector<std::string>& assignments) const {
+  Values changes;
+  for (const std::string& assignment : assignments) {
+    const size_t equals = assignment.find('=');
+    if (equals == std::string::npos) fail("a setting is given as stage.setting=value, not '{}'", assignment);
+    const std::string key = assignment.substr(0, equals);
+    const auto [index, setting] = find_setting(key);
+    changes[key] = setting->parse(index == stages_.size() ? "pipeline" : stages_[index].name(), assignment.substr(equals + 1));
+  }
+  return replace(changes);
+}
+
+std::shared_ptr<const Graph> Pipeline::graph(const Frame& frame) const {
+  return std::make_shared<const Graph>(build_graph(stages_, settings_, frame, alone_));
+}
+
+std::shared_ptr<const Plan> Pipeline::plan(const Frame& frame, bool taps, bool fuse) const {
+  PlanKey key(frame, taps, fuse);
+  const std::lock_guard lock(cache_->mutex);
+  if (cache_->key != key) {
+    const std::shared_ptr<const Graph> passes = graph(frame);
+    PlanRequest request{.fuse = fuse};
+    for (const int index : live_passes(*passes)) {
+      const ImageId image = passes->pass(index).output;
+      if (taps || image == passes->output) request.wanted.push_back(image);
+    }
+    cache_->plan = std::make_shared<const Plan>(make_plan(passes, request));
+    cache_->key = std::move(key);
+  }
+  return cache_->plan;
+}
+
+Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
+  const std::shared_ptr<const Plan> planned = plan(frame, options.taps, options.fuse);
+  const Graph& passes = *planned->graph;
+  if (options.out) check_out(options.out, passes.image(passes.output).shape, frame);
+  std::vector<Image> images = frame_images(passes, frame);
+  for (const ImageId id : planned->wanted) {
+    images[static_cast<size_t>(id)] = id == passes.output && options.out ? options.out : Image(passes.image(id).shape);
+  }
+
+  Result result;
+  const auto run_on = [&](const OpenBackend& opened) {
+    result.backend = opened.name;
+    result.timings = opened.backend->run(*planned, images, {.math = math()});
+  };
+  try {
+    run_on(open_backend(options.backend));
+  } catch (const DeviceError&) {
+    if (options.backend != "auto") throw;
+    run_on(open_backend("cpu"));
+  }
+
+  for (const ImageId id : planned->wanted) {
+    const GraphImage& info = passes.image(id);
+    const bool full_size = info.shape.width == frame.color.width() && info.shape.height == frame.color.height();
+    const Picture picture{images[static_cast<size_t>(id)], info.tag, full_size ? frame.placement : Placement{}};
+    const bool is_counter = passes.pass(info.writer).counter == id;
+    if (id == passes.output) static_cast<Picture&>(result) = picture;
+    if (info.report || is_counter) result.reports[info.name] = numbers_of(picture.image);
+    if (options.taps && !is_counter) result.taps.push_back({picture, info.name});
+  }
+  return result;
+}
+
+std::string describe(const Pipeline& pipeline) {
+  std::vector<std::string> stages;
+  for (const Stage& stage : pipeline.stages()) stages.push_back(describe(stage));
+  std::string text = "Pipeline([" + join(stages) + "]";
+  for (const Setting& setting : PipelineSettings::settings()) {
+    const Value value = setting.get(&pipeline.settings());
+    if (value != setting.default_value) text += fmt::format(", {}={}", setting.name, describe(value));
+  }
+  return text + ")";
+}
+
+std::vector<Image> frame_images(const Graph& graph, const Frame& frame) {
+  constexpr std::string_view kPrefix = "frame.";
+  std::vector<Image> images(graph.images.size());
+  for (size_t id = 0; id < images.size(); ++id) {
+    if (graph.images[id].writer >= 0) continue;
+    images[id] = frame.*find_named(kFrameBuffers, "buffer", std::string_view(graph.images[id].name).substr(kPrefix.size())).member;
+  }
+  return images;
+}
+
+Frame upload(const Frame& frame, std::string_view backend) {
+  frame.check();
+  const OpenBackend opened = open_backend(backend);
+  Frame resident = frame;
+  for (const auto& [name, member] : kFrameBuffers) {
+    Image& buffer = resident.*member;
+    if (buffer) buffer.resident = opened.backend->upload(buffer);
+  }
+  return resident;
+}
+
+}  // namespace isolume

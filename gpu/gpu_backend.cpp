@@ -1,0 +1,175 @@
+#include "gpu/gpu_backend.h"
+
+#include <cstring>
+#include <map>
+#include <mutex>
+
+#include "core/fail.h"
+#include "gpu/layout.h"
+#include "gpu/shader_source.h"
+
+namespace isolume::gpu {
+namespace {
+
+// Every device and API gets the same module from the same source.
+const Spirv& compiled(const std::string& source, Math math) {
+  static std::mutex mutex;
+  static std::map<std::string, Spirv> modules;
+  const std::lock_guard lock(mutex);
+  auto found = modules.find(source);
+  if (found == modules.end()) found = modules.emplace(source, compile_shader(source, shader_files(), math)).first;
+  return found->second;
+}
+
+Transfer upload_of(Buffer& buffer, const Image& image) {
+  return {&buffer, device_bytes(image.shape()), [&image](std::byte* memory) { copy_to_device_layout(image, memory); }};
+}
+
+struct ResidentImage : DeviceImage {
+  std::shared_ptr<Device> device;
+  std::shared_ptr<Buffer> buffer;
+};
+
+class GpuBackend : public Backend {
+ public:
+  explicit GpuBackend(std::shared_ptr<Device> device) : device_(std::move(device)), limits_(device_->limits()) {}
+
+  Timings run(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) override {
+    const std::lock_guard lock(mutex_);
+    try {
+      return run_locked(plan, images, flags);
+    } catch (...) {
+      // A table may have been noted but not uploaded, and the memory is better given back.
+      tables_.clear();
+      slots_.clear();
+      throw;
+    }
+  }
+
+  std::shared_ptr<DeviceImage> upload(const Image& image) override {
+    const std::lock_guard lock(mutex_);
+    auto resident = std::make_shared<ResidentImage>();
+    resident->device = device_;
+    resident->buffer = device_->make_buffer(device_bytes(image.shape()));
+    device_->submit({.uploads = {upload_of(*resident->buffer, image)}});
+    return resident;
+  }
+
+ private:
+  struct Slot {
+    std::shared_ptr<Buffer> buffer;
+    size_t bytes = 0;
+  };
+  struct DeviceTable {
+    std::weak_ptr<const Table> host;
+    std::shared_ptr<Buffer> buffer;
+  };
+
+  Timings run_locked(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) {
+    const Graph& graph = *plan.graph;
+    Submission submission{.timed = flags.timed};
+    std::erase_if(tables_, [](const auto& entry) { return entry.second.host.expired(); });
+
+    // Shaders come first: they refuse what is past the device's limits before any memory is taken.
+    std::vector<DispatchShader> shaders;
+    double compile_time = 0;
+    for (const Dispatch& dispatch : plan.dispatches) {
+      DispatchShader& shader = shaders.emplace_back(dispatch_shader(graph, dispatch, flags.math, limits_.binding_bytes));
+      submission.launches.push_back({program_for(shader, dispatch, flags.math, compile_time), std::move(shader.constants),
+                                     {}, shader.groups, dispatch.barrier || flags.timed});
+    }
+
+    const std::vector<Buffer*> buffers = place_images(plan, images);
+    for (size_t index = 0; index < shaders.size(); ++index) {
+      for (const ShaderResource& resource : shaders[index].resources) {
+        Buffer* buffer = resource.table ? table_buffer(resource.table, submission) : buffers[static_cast<size_t>(resource.image)];
+        const Binding& binding = submission.launches[index].bindings.emplace_back(Binding{buffer, resource.offset, resource.bytes});
+        if (resource.written && graph.image(resource.image).shape.format == Format::uint32) submission.zeroed.push_back(binding);
+      }
+    }
+    for (const ImageId id : plan.given) {
+      const Image& image = images[static_cast<size_t>(id)];
+      if (!resident_buffer(image)) submission.uploads.push_back(upload_of(*buffers[static_cast<size_t>(id)], image));
+    }
+    for (const ImageId id : plan.wanted) {
+      const Image& image = images[static_cast<size_t>(id)];
+      if (!image) continue;
+      submission.downloads.push_back({buffers[static_cast<size_t>(id)], device_bytes(image.shape()),
+                                      [&image](std::byte* memory) { copy_from_device_layout(memory, image); }});
+    }
+    Timings timings = device_->submit(submission);
+    timings.compile = compile_time;
+    return timings;
+  }
+
+  Program* program_for(const DispatchShader& shader, const Dispatch& dispatch, Math math, double& compile_time) {
+    std::shared_ptr<Program>& program = programs_[shader.source];
+    if (program) return program.get();
+    if (shader.resources.size() > limits_.bindings) {
+      fail<DeviceError>("{} binds {} storage buffers; this device allows {}", dispatch.name, shader.resources.size(),
+                        limits_.bindings);
+    }
+    Stopwatch watch;
+    program = device_->make_program(compiled(shader.source, math), shader.resources.size(), math);
+    compile_time += watch.lap();
+    return program.get();
+  }
+
+  Buffer* resident_buffer(const Image& image) const {
+    const auto* resident = dynamic_cast<const ResidentImage*>(image.resident.get());
+    return resident && resident->device == device_ ? resident->buffer.get() : nullptr;
+  }
+
+  // The buffer of each image, by ImageId.
+  std::vector<Buffer*> place_images(const Plan& plan, const std::vector<Image>& images) {
+    std::vector<Buffer*> buffers(images.size());
+    for (const ImageId id : plan.given) buffers[static_cast<size_t>(id)] = resident_buffer(images[static_cast<size_t>(id)]);
+    std::vector<size_t> needed(static_cast<size_t>(plan.slot_count));
+    for (size_t id = 0; id < images.size(); ++id) {
+      if (plan.slot_of[id] < 0 || buffers[id]) continue;
+      size_t& bytes = needed[static_cast<size_t>(plan.slot_of[id])];
+      bytes = std::max(bytes, device_bytes(plan.graph->images[id].shape));
+    }
+    // What a much larger plan left behind is given back.
+    size_t held = 0, total = 0;
+    for (const Slot& slot : slots_) held += slot.bytes;
+    for (const size_t bytes : needed) total += bytes;
+    if (held > 4 * total + (size_t{256} << 20U)) slots_.clear();
+    slots_.resize(std::max(slots_.size(), needed.size()));
+    for (size_t slot = 0; slot < needed.size(); ++slot) {
+      if (slots_[slot].bytes >= needed[slot]) continue;
+      slots_[slot] = {};
+      slots_[slot] = {device_->make_buffer(needed[slot]), needed[slot]};
+    }
+    for (size_t id = 0; id < images.size(); ++id) {
+      if (plan.slot_of[id] >= 0 && !buffers[id]) buffers[id] = slots_[static_cast<size_t>(plan.slot_of[id])].buffer.get();
+    }
+    return buffers;
+  }
+
+  Buffer* table_buffer(const std::shared_ptr<const Table>& table, Submission& submission) {
+    DeviceTable& entry = tables_[table.get()];
+    if (!entry.buffer) {
+      const size_t bytes = table->size() * sizeof(float);
+      entry = {table, device_->make_buffer(bytes)};
+      submission.uploads.push_back(
+          {entry.buffer.get(), bytes, [table, bytes](std::byte* memory) { std::memcpy(memory, table->data(), bytes); }});
+    }
+    return entry.buffer.get();
+  }
+
+  std::shared_ptr<Device> device_;
+  DeviceLimits limits_;
+  std::mutex mutex_;
+  std::map<std::string, std::shared_ptr<Program>> programs_;
+  std::map<const Table*, DeviceTable> tables_;
+  std::vector<Slot> slots_;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> make_gpu_backend(std::shared_ptr<Device> device) {
+  return std::make_shared<GpuBackend>(std::move(device));
+}
+
+}  // namespace isolume::gpu

@@ -1,0 +1,36 @@
+// Recording a submission's launches into a command buffer.
+#pragma once
+
+#include "gpu/vulkan/context.h"
+
+namespace isolume::gpu::vulkan {
+
+// Makes all earlier transfers and dispatches finish, and their writes visible, before `stages` go on.
+void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access);
+
+// Holds what the recorded commands refer to: descriptors, constants and timestamps. They must have finished
+// before it records again or is destroyed.
+class Recorder {
+ public:
+  explicit Recorder(std::shared_ptr<const Context> context);
+
+  // Zeroes and launches. Transfers recorded before are waited for.
+  void record(VkCommandBuffer commands, const Submission& submission);
+  // Of the commands last recorded, once they have finished. False if the queue has no timestamps.
+  bool read_times(Timings& timings) const;
+
+ private:
+  void reserve(const Submission& submission, size_t constant_bytes);
+  VkDescriptorSet describe_bindings(const Launch& launch, size_t constants_offset);
+
+  std::shared_ptr<const Context> context_;
+  Owned<VkDescriptorPool, &VolkDeviceTable::vkDestroyDescriptorPool> descriptors_;
+  Owned<VkQueryPool, &VolkDeviceTable::vkDestroyQueryPool> timestamps_;
+  std::unique_ptr<VulkanBuffer> constants_;
+  uint32_t launch_capacity_ = 0;
+  uint32_t binding_capacity_ = 0;
+  uint32_t stamps_written_ = 0;
+  bool timed_ = false;
+};
+
+}  // namespace isolume::gpu::vulkan

@@ -1,0 +1,16 @@
+// Vulkan 1.1 devices, compute only and headless. The loader is opened at run time.
+#pragma once
+
+#include "gpu/device.h"
+
+namespace isolume::gpu {
+
+struct VulkanOptions {
+  // Go through staging buffers, as on a discrete card, even where the host could map device memory.
+  bool always_stage = false;
+};
+
+// Empty where there is no loader or no driver.
+std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options = {});
+
+}  // namespace isolume::gpu
