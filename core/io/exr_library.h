@@ -1,0 +1,25 @@
+// What the OpenEXR reader and writer share.
+#pragma once
+
+#include <ImfPixelType.h>
+
+#include "core/graph/format.h"
+
+namespace isolume {
+
+inline Imf::PixelType exr_pixel_type(Format format) {
+  return format == Format::half ? Imf::HALF : format == Format::uint32 ? Imf::UINT : Imf::FLOAT;
+}
+
+// While one lives, OpenEXR's pool has as many threads as the caller's TBB arena. The threads end with the
+// last one, since a forked child would wait for ever on a pool that it did not inherit. A pool that the
+// application sized itself is left alone.
+class ExrThreads {
+ public:
+  ExrThreads();
+  ~ExrThreads();
+  ExrThreads(const ExrThreads&) = delete;
+  ExrThreads& operator=(const ExrThreads&) = delete;
+};
+
+}  // namespace isolume
