@@ -8,6 +8,9 @@
 
 namespace isolume {
 
+// No deflate stream unpacks to more than this many times its size.
+inline constexpr size_t kBestDeflateRatio = 1032;
+
 std::string ascii_lower(std::string_view text);
 
 // Text from a file, made safe for a one-line message: cut short, with \xNN for all but printable ASCII.

@@ -15,9 +15,13 @@ namespace isolume {
 inline constexpr std::string_view kExrSignature = "\x76\x2f\x31\x01";
 inline constexpr std::string_view kExrDataNote = "data";  // the tag note of a picture that has no tag
 
+// Refuses a file that is past the size limits, or holds less than its headers promise.
+void check_exr(std::string_view bytes);
+
 class ExrReader {
  public:
-  explicit ExrReader(const std::filesystem::path& path);
+  // `bytes` are those of the file at `path`.
+  ExrReader(const std::filesystem::path& path, std::string_view bytes);
   ~ExrReader();
 
   const ExrLayers& layers() const;

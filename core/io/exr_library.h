@@ -1,14 +1,27 @@
 // What the OpenEXR reader and writer share.
 #pragma once
 
+#include <IexBaseExc.h>
 #include <ImfPixelType.h>
 
+#include "core/fail.h"
 #include "core/graph/format.h"
+#include "core/io/bytes.h"
 
 namespace isolume {
 
 inline Imf::PixelType exr_pixel_type(Format format) {
   return format == Format::half ? Imf::HALF : format == Format::uint32 ? Imf::UINT : Imf::FLOAT;
+}
+
+// Calls `action`, and turns an exception of the library into an Error.
+template <class Action>
+auto calling_openexr(const Action& action) {
+  try {
+    return action();
+  } catch (const Iex::BaseExc& error) {
+    fail("the OpenEXR file is damaged: {}", printable(error.what(), 400));
+  }
 }
 
 // While one lives, OpenEXR's pool has as many threads as the caller's TBB arena. The threads end with the

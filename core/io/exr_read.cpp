@@ -26,15 +26,6 @@ struct WantedImage {
 
 namespace {
 
-template <class Action>
-auto calling_openexr(const Action& action) {
-  try {
-    return action();
-  } catch (const Iex::BaseExc& error) {
-    fail("the OpenEXR file is damaged: {}", printable(error.what(), 400));
-  }
-}
-
 Shape window_shape(const Imath::Box2i& window, int channels, Format format) {
   return {window.size().x + 1, window.size().y + 1, channels, format};
 }
@@ -211,8 +202,10 @@ struct ExrReader::State {
   std::vector<WantedImage> wanted;
 };
 
-ExrReader::ExrReader(const std::filesystem::path& path)
-    : state_(calling_openexr([&] { return std::make_unique<State>(path); })) {}
+ExrReader::ExrReader(const std::filesystem::path& path, std::string_view bytes) {
+  check_exr(bytes);
+  state_ = calling_openexr([&] { return std::make_unique<State>(path); });
+}
 
 ExrReader::~ExrReader() = default;
 

@@ -11,7 +11,7 @@ namespace isolume {
 
 struct ReadOptions {
   std::string layer;   // the colour layer or part; found by its usual names if empty
-  std::string depth;   // a layer of the same file, or another file
+  std::string depth;   // a layer of the same file, another file, or "none"
   std::string normal;  // likewise
   std::string space;   // overrides the file's colour space; as parse_space reads it
   NormalSpace normal_space = NormalSpace::unknown;

@@ -3,6 +3,8 @@
 #include "core/io/exr.h"
 #include "core/io/file.h"
 #include "core/io/image_file.h"
+#include "core/io/plain_formats.h"
+#include "core/io/png.h"
 
 namespace isolume {
 namespace {
@@ -28,7 +30,13 @@ bool is_file(const std::string& name) {
 }
 
 // Any format but OpenEXR, told by its first bytes.
-Frame decode_single_image(std::string_view, bool) { fail("this is not an OpenEXR file"); }
+Frame decode_single_image(std::string_view bytes, bool with_space) {
+  if (bytes.starts_with(kPngSignature)) return decode_png(bytes, with_space);
+  if (is_jpeg(bytes)) return decode_jpeg(bytes);
+  if (is_radiance(bytes)) return decode_radiance(bytes, with_space);
+  if (is_pfm(bytes)) return decode_pfm(bytes);
+  fail("this is not an OpenEXR, Radiance, PFM, PNG or JPEG file; it starts with '{}'", printable(bytes, 12));
+}
 
 void scale_velocity(const Image& velocity, float x_factor, float y_factor) {
   for (int y = 0; y < velocity.height(); ++y) {
@@ -41,8 +49,7 @@ void scale_velocity(const Image& velocity, float x_factor, float y_factor) {
 }
 
 // Leaves a buffer empty if its option names a file. `view` is set to the colour's view.
-Frame read_exr_frame(const std::filesystem::path& path, const ReadOptions& options, std::string& view) {
-  ExrReader reader(path);
+Frame read_exr_frame(ExrReader reader, const ReadOptions& options, std::string& view) {
   const ExrLayers& layers = reader.layers();
   const std::optional<ExrLayer> color =
       options.layer.empty() ? layers.main(ExrRole::color) : layers.named(options.layer, ExrRole::color);
@@ -74,7 +81,7 @@ Image read_data_file(const std::filesystem::path& path, const DataBuffer& buffer
   const MappedFile file(path);
   return naming_file(path, [&] {
     if (file.bytes().starts_with(kExrSignature)) {
-      ExrReader reader(path);
+      ExrReader reader(path, file.bytes());
       Image image = reader.want_data(reader.layers().main(buffer.role, view), buffer.channels);
       reader.decode();
       return image;
@@ -101,7 +108,7 @@ Frame read(const std::filesystem::path& path, const ReadOptions& options) {
   const MappedFile file(path);
   std::string view;
   Frame frame = naming_file(path, [&] {
-    if (file.bytes().starts_with(kExrSignature)) return read_exr_frame(path, options, view);
+    if (file.bytes().starts_with(kExrSignature)) return read_exr_frame({path, file.bytes()}, options, view);
     if (!options.layer.empty()) fail("there is no layer '{}'; only OpenEXR files have layers", options.layer);
     return decode_single_image(file.bytes(), options.space.empty());
   });

@@ -29,6 +29,9 @@ ColorTag tag_from_png(const PngColor& color);
 // `with_space` false leaves the colour chunks unread, for a caller that overrides them.
 Frame decode_png(std::string_view bytes, bool with_space = true);
 
+// As the header states it.
+int64_t png_pixel_count(std::string_view bytes);
+
 void check_png_holds(const Shape& shape, const std::optional<ColorTag>& tag);
 
 // The zlib stream of `size` bytes of filtered rows. It does not depend on the number of threads.

@@ -60,6 +60,7 @@ ColorSpace space_from_cicp(const std::array<uint8_t, 4>& cicp) {
     fail("its cICP chunk (primaries {}, transfer {}, matrix {}) is no colour space known here; set 'space'",
          cicp[0], cicp[1], cicp[2]);
   }
+  if (cicp[3] != 1) fail("its cICP chunk says that the codes are narrow range; convert it to full range");
   return {transfer->transfer, parse_primaries(primaries->primaries)};
 }
 
