@@ -36,6 +36,7 @@ need_package(Eigen3 NO_MODULE)
 need_package(TBB)
 need_package(CLI11)
 need_package(tomlplusplus)
+need_package(nlohmann_json)
 need_header(fast_float fast_float/fast_float.h)
 
 need_package(OpenEXR)

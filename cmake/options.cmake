@@ -42,3 +42,20 @@ function(isolume_part name)
   target_link_libraries(isolume_${name} PRIVATE fmt::fmt ${PART_LIBRARIES})
   target_link_libraries(isolume PRIVATE isolume_${name})
 endfunction()
+
+# isolume_list_header(header macro files...) generates a header in which macro(X) expands to X(stem) for each file.
+function(isolume_list_header header macro)
+  list(TRANSFORM ARGN REPLACE ".*/(.*)\\.cpp" "X(\\1)")
+  list(JOIN ARGN " " entries)
+  file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/${header} CONTENT "#pragma once\n#define ${macro}(X) ${entries}\n")
+endfunction()
+
+# Adds every folder below this one, at any depth, that has a CMakeLists.txt.
+function(isolume_add_subfolders)
+  file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
+  list(REMOVE_ITEM lists CMakeLists.txt)
+  foreach(list_file IN LISTS lists)
+    cmake_path(GET list_file PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

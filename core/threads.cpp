@@ -18,7 +18,8 @@ void set_threads(int count) {
   static std::unique_ptr<tbb::global_control> limit;
   const std::lock_guard lock(mutex);
   limit.reset();
-  if (count > 0) limit = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, count);
+  if (count > 0)
+    limit = std::make_unique<tbb::global_control>(tbb::global_control::max_allowed_parallelism, count);
 }
 
 int threads() {

@@ -9,8 +9,8 @@ namespace isolume {
 void set_threads(int count);
 int threads();
 
-// Calls body(begin, end) for pieces of 0..count, `grain` long, on several threads if there are several pieces.
-// The threads take the caller's floating-point modes.
+// Calls body(begin, end) for pieces of 0..count, `grain` long, on several threads if there are several
+// pieces. The threads take the caller's floating-point modes.
 void parallel_pieces(int count, int grain, const std::function<void(int begin, int end)>& body);
 
 }  // namespace isolume

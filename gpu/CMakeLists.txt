@@ -1,3 +1,3 @@
 isolume_embed(shader_files ${CMAKE_CURRENT_SOURCE_DIR}/shaders *.glsl common/*)
 isolume_part(gpu FOLDERS . SOURCES ${ISOLUME_GENERATED}/shader_files.cpp)
-add_subdirectory(vulkan)
+isolume_add_subfolders()

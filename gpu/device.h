@@ -1,5 +1,5 @@
-// What a graphics API has to offer for the chain to run on it. Calls come from any thread, one at a time; only
-// the release of a Buffer may come at any moment. A failure of the device is a DeviceError.
+// What a graphics API has to offer for the chain to run on it. Calls come from any thread, one at a time;
+// only the release of a Buffer may come at any moment. A failure of the device is a DeviceError.
 #pragma once
 
 #include <array>

@@ -17,12 +17,14 @@ const Spirv& compiled(const std::string& source, Math math) {
   static std::map<std::string, Spirv> modules;
   const std::lock_guard lock(mutex);
   auto found = modules.find(source);
-  if (found == modules.end()) found = modules.emplace(source, compile_shader(source, shader_files(), math)).first;
+  if (found == modules.end())
+    found = modules.emplace(source, compile_shader(source, shader_files(), math)).first;
   return found->second;
 }
 
 Transfer upload_of(Buffer& buffer, const Image& image) {
-  return {&buffer, device_bytes(image.shape()), [&image](std::byte* memory) { copy_to_device_layout(image, memory); }};
+  return {&buffer, device_bytes(image.shape()),
+          [&image](std::byte* memory) { copy_to_device_layout(image, memory); }};
 }
 
 struct ResidentImage : DeviceImage {
@@ -32,7 +34,8 @@ struct ResidentImage : DeviceImage {
 
 class GpuBackend : public Backend {
  public:
-  explicit GpuBackend(std::shared_ptr<Device> device) : device_(std::move(device)), limits_(device_->limits()) {}
+  explicit GpuBackend(std::shared_ptr<Device> device)
+      : device_(std::move(device)), limits_(device_->limits()) {}
 
   Timings run(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) override {
     const std::lock_guard lock(mutex_);
@@ -74,40 +77,50 @@ class GpuBackend : public Backend {
     std::vector<DispatchShader> shaders;
     double compile_time = 0;
     for (const Dispatch& dispatch : plan.dispatches) {
-      DispatchShader& shader = shaders.emplace_back(dispatch_shader(graph, dispatch, flags.math, limits_.binding_bytes));
-      submission.launches.push_back({program_for(shader, dispatch, flags.math, compile_time), std::move(shader.constants),
-                                     {}, shader.groups, dispatch.barrier || flags.timed});
+      DispatchShader& shader =
+          shaders.emplace_back(dispatch_shader(graph, dispatch, flags.math, limits_.binding_bytes));
+      submission.launches.push_back({program_for(shader, dispatch, flags.math, compile_time),
+                                     std::move(shader.constants),
+                                     {},
+                                     shader.groups,
+                                     dispatch.barrier || flags.timed});
     }
 
     const std::vector<Buffer*> buffers = place_images(plan, images);
     for (size_t index = 0; index < shaders.size(); ++index) {
       for (const ShaderResource& resource : shaders[index].resources) {
-        Buffer* buffer = resource.table ? table_buffer(resource.table, submission) : buffers[static_cast<size_t>(resource.image)];
-        const Binding& binding = submission.launches[index].bindings.emplace_back(Binding{buffer, resource.offset, resource.bytes});
-        if (resource.written && graph.image(resource.image).shape.format == Format::uint32) submission.zeroed.push_back(binding);
+        Buffer* buffer = resource.table ? table_buffer(resource.table, submission)
+                                        : buffers[static_cast<size_t>(resource.image)];
+        const Binding& binding = submission.launches[index].bindings.emplace_back(
+            Binding{buffer, resource.offset, resource.bytes});
+        if (resource.written && graph.image(resource.image).shape.format == Format::uint32)
+          submission.zeroed.push_back(binding);
       }
     }
     for (const ImageId id : plan.given) {
       const Image& image = images[static_cast<size_t>(id)];
-      if (!resident_buffer(image)) submission.uploads.push_back(upload_of(*buffers[static_cast<size_t>(id)], image));
+      if (!resident_buffer(image))
+        submission.uploads.push_back(upload_of(*buffers[static_cast<size_t>(id)], image));
     }
     for (const ImageId id : plan.wanted) {
       const Image& image = images[static_cast<size_t>(id)];
       if (!image) continue;
-      submission.downloads.push_back({buffers[static_cast<size_t>(id)], device_bytes(image.shape()),
-                                      [&image](std::byte* memory) { copy_from_device_layout(memory, image); }});
+      submission.downloads.push_back(
+          {buffers[static_cast<size_t>(id)], device_bytes(image.shape()),
+           [&image](std::byte* memory) { copy_from_device_layout(memory, image); }});
     }
     Timings timings = device_->submit(submission);
     timings.compile = compile_time;
     return timings;
   }
 
-  Program* program_for(const DispatchShader& shader, const Dispatch& dispatch, Math math, double& compile_time) {
+  Program* program_for(const DispatchShader& shader, const Dispatch& dispatch, Math math,
+                       double& compile_time) {
     std::shared_ptr<Program>& program = programs_[shader.source];
     if (program) return program.get();
     if (shader.resources.size() > limits_.bindings) {
-      fail<DeviceError>("{} binds {} storage buffers; this device allows {}", dispatch.name, shader.resources.size(),
-                        limits_.bindings);
+      fail<DeviceError>("{} binds {} storage buffers; this device allows {}", dispatch.name,
+                        shader.resources.size(), limits_.bindings);
     }
     Stopwatch watch;
     program = device_->make_program(compiled(shader.source, math), shader.resources.size(), math);
@@ -123,7 +136,8 @@ class GpuBackend : public Backend {
   // The buffer of each image, by ImageId.
   std::vector<Buffer*> place_images(const Plan& plan, const std::vector<Image>& images) {
     std::vector<Buffer*> buffers(images.size());
-    for (const ImageId id : plan.given) buffers[static_cast<size_t>(id)] = resident_buffer(images[static_cast<size_t>(id)]);
+    for (const ImageId id : plan.given)
+      buffers[static_cast<size_t>(id)] = resident_buffer(images[static_cast<size_t>(id)]);
     std::vector<size_t> needed(static_cast<size_t>(plan.slot_count));
     for (size_t id = 0; id < images.size(); ++id) {
       if (plan.slot_of[id] < 0 || buffers[id]) continue;
@@ -142,7 +156,8 @@ class GpuBackend : public Backend {
       slots_[slot] = {device_->make_buffer(needed[slot]), needed[slot]};
     }
     for (size_t id = 0; id < images.size(); ++id) {
-      if (plan.slot_of[id] >= 0 && !buffers[id]) buffers[id] = slots_[static_cast<size_t>(plan.slot_of[id])].buffer.get();
+      if (plan.slot_of[id] >= 0 && !buffers[id])
+        buffers[id] = slots_[static_cast<size_t>(plan.slot_of[id])].buffer.get();
     }
     return buffers;
   }
@@ -152,8 +167,9 @@ class GpuBackend : public Backend {
     if (!entry.buffer) {
       const size_t bytes = table->size() * sizeof(float);
       entry = {table, device_->make_buffer(bytes)};
-      submission.uploads.push_back(
-          {entry.buffer.get(), bytes, [table, bytes](std::byte* memory) { std::memcpy(memory, table->data(), bytes); }});
+      submission.uploads.push_back({entry.buffer.get(), bytes, [table, bytes](std::byte* memory) {
+                                      std::memcpy(memory, table->data(), bytes);
+                                    }});
     }
     return entry.buffer.get();
   }

@@ -28,19 +28,21 @@ std::string probe(Device& device) {
   std::vector<float> operands(size_t{4} * kProbeCount), results(size_t{scalar::kProbeChecks} * kProbeCount);
   for (uint32_t i = 0; i < operands.size(); ++i) operands[i] = probe_operand(i);
   const size_t operand_bytes = 4 * operands.size(), result_bytes = 4 * results.size();
-  const auto operand_buffer = device.make_buffer(operand_bytes), result_buffer = device.make_buffer(result_bytes);
+  const auto operand_buffer = device.make_buffer(operand_bytes),
+             result_buffer = device.make_buffer(result_bytes);
   const auto program = device.make_program(
       compile_shader(std::string(shader_files().at("common/probe.comp")), {}, Math::exact), 2, Math::exact);
   std::vector<std::byte> constants(16);
   std::memcpy(constants.data(), &kProbeCount, sizeof kProbeCount);
-  device.submit({.uploads = {{operand_buffer.get(), operand_bytes,
-                              [&](std::byte* memory) { std::memcpy(memory, operands.data(), operand_bytes); }}},
-                 .launches = {{program.get(),
-                               constants,
-                               {{operand_buffer.get(), 0, operand_bytes}, {result_buffer.get(), 0, result_bytes}},
-                               {kProbeCount / 64, scalar::kProbeChecks}}},
-                 .downloads = {{result_buffer.get(), result_bytes,
-                                [&](std::byte* memory) { std::memcpy(results.data(), memory, result_bytes); }}}});
+  device.submit(
+      {.uploads = {{operand_buffer.get(), operand_bytes,
+                    [&](std::byte* memory) { std::memcpy(memory, operands.data(), operand_bytes); }}},
+       .launches = {{program.get(),
+                     constants,
+                     {{operand_buffer.get(), 0, operand_bytes}, {result_buffer.get(), 0, result_bytes}},
+                     {kProbeCount / 64, scalar::kProbeChecks}}},
+       .downloads = {{result_buffer.get(), result_bytes,
+                      [&](std::byte* memory) { std::memcpy(results.data(), memory, result_bytes); }}}});
 
   for (size_t i = 0; i < results.size(); ++i) {
     const size_t check = i / kProbeCount;

@@ -17,7 +17,11 @@ using Defines = std::vector<std::pair<std::string, std::string>>;
 class ShaderWriter {
  public:
   ShaderWriter(const Graph& graph, const Dispatch& dispatch, size_t binding_bytes)
-      : graph_(graph), dispatch_(dispatch), binding_bytes_(binding_bytes), images_(dispatch.reads), steps_(dispatch.steps) {
+      : graph_(graph),
+        dispatch_(dispatch),
+        binding_bytes_(binding_bytes),
+        images_(dispatch.reads),
+        steps_(dispatch.steps) {
     images_.insert(images_.end(), dispatch.writes.begin(), dispatch.writes.end());
     if (dispatch.gather >= 0) steps_.push_back({dispatch.gather});
   }
@@ -32,7 +36,8 @@ class ShaderWriter {
       members += fmt::format(" {} of_step_{};", pass.constants.type, index);
       if (!pass.gather_groups) calls += fmt::format(" APPLY(step_{})", index);
     }
-    include("common/dispatch.glsl", {{"STEP_CONSTANTS", members}, {"IMAGE_COUNT", std::to_string(images_.size())}});
+    include("common/dispatch.glsl",
+            {{"STEP_CONSTANTS", members}, {"IMAGE_COUNT", std::to_string(images_.size())}});
     for (size_t slot = 0; slot < images_.size(); ++slot) declare_image(slot);
     if (dispatch_.source != kNoImage) define({{"SOURCE", image_name(dispatch_.source)}});
     define({{"OUTPUT", image_name(dispatch_.output)}, {"STEPS", calls}});
@@ -44,7 +49,8 @@ class ShaderWriter {
       include("common/store.glsl");
     }
     const Shape& output = graph_.image(dispatch_.output).shape;
-    const std::array covering{(output.width - 1) / kStoreGroup[0] + 1, (output.height - 1) / kStoreGroup[1] + 1};
+    const std::array covering{(output.width - 1) / kStoreGroup[0] + 1,
+                              (output.height - 1) / kStoreGroup[1] + 1};
     shader_.groups = graph_.pass(steps_.back().pass).gather_groups.value_or(covering);
     return std::move(shader_);
   }
@@ -77,11 +83,13 @@ class ShaderWriter {
     const Shape& shape = image.shape;
     const size_t row_bytes = device_row_bytes(shape);
     // 64 rows are a multiple of 256 bytes, the largest alignment that a device may ask of a binding.
-    const int band_rows =
-        device_bytes(shape) <= binding_bytes_ ? shape.height : static_cast<int>(binding_bytes_ / row_bytes / 64 * 64);
+    const int band_rows = device_bytes(shape) <= binding_bytes_
+                              ? shape.height
+                              : static_cast<int>(binding_bytes_ / row_bytes / 64 * 64);
     if (band_rows * kMostBands < shape.height) {
-      fail<DeviceError>("{} ({}) takes {} MiB; this device binds {} MiB at a time, and a shader reaches {} such bands",
-                        image.name, describe(shape), device_bytes(shape) >> 20U, binding_bytes_ >> 20U, kMostBands);
+      fail<DeviceError>(
+          "{} ({}) takes {} MiB; this device binds {} MiB at a time, and a shader reaches {} such bands",
+          image.name, describe(shape), device_bytes(shape) >> 20U, binding_bytes_ >> 20U, kMostBands);
     }
     const bool written = slot >= dispatch_.reads.size();
     Defines defines{{"IMAGE", image_name(images_[slot])},
@@ -94,7 +102,8 @@ class ShaderWriter {
     include("common/image.glsl", defines);
     for (int y = 0; y < shape.height; y += band_rows) {
       shader_.resources.push_back({images_[slot], nullptr, static_cast<size_t>(y) * row_bytes,
-                                   static_cast<size_t>(std::min(band_rows, shape.height - y)) * row_bytes, written});
+                                   static_cast<size_t>(std::min(band_rows, shape.height - y)) * row_bytes,
+                                   written});
     }
     const std::array<int32_t, 4> size{shape.width, shape.height, band_rows, 0};
     append_constants(size.data(), sizeof size);
@@ -103,8 +112,8 @@ class ShaderWriter {
   std::string declare_table(const Pass& pass, const std::shared_ptr<const Table>& table) {
     const size_t bytes = table->size() * sizeof(float);
     if (bytes > binding_bytes_) {
-      fail<DeviceError>("the table of {} takes {} MiB; this device binds at most {} MiB", graph_.name_of(pass),
-                        bytes >> 20U, binding_bytes_ >> 20U);
+      fail<DeviceError>("the table of {} takes {} MiB; this device binds at most {} MiB",
+                        graph_.name_of(pass), bytes >> 20U, binding_bytes_ >> 20U);
     }
     std::string name = "table" + next_binding();
     include("common/table.glsl", {{"TABLE", name}, {"BINDING", next_binding()}});
@@ -119,7 +128,8 @@ class ShaderWriter {
                     {"KERNEL", pass.kernel.name},
                     {"KERNEL_" + pass.kernel.name, "1"},
                     {"VARIANT", std::to_string(pass.kernel.variant)}};
-    for (size_t i = 0; i < pass.reads.size(); ++i) defines.emplace_back(fmt::format("READ_{}", i), image_name(pass.reads[i]));
+    for (size_t i = 0; i < pass.reads.size(); ++i)
+      defines.emplace_back(fmt::format("READ_{}", i), image_name(pass.reads[i]));
     for (size_t i = 0; i < pass.tables.size(); ++i) {
       defines.emplace_back(fmt::format("TABLE_{}", i), declare_table(pass, pass.tables[i]));
     }
@@ -138,7 +148,8 @@ class ShaderWriter {
 
 }  // namespace
 
-DispatchShader dispatch_shader(const Graph& graph, const Dispatch& dispatch, Math math, size_t binding_bytes) {
+DispatchShader dispatch_shader(const Graph& graph, const Dispatch& dispatch, Math math,
+                               size_t binding_bytes) {
   return ShaderWriter(graph, dispatch, binding_bytes).write(math);
 }
 

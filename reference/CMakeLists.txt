@@ -2,10 +2,7 @@ isolume_part(cpu FOLDERS executor)
 
 # Every .cpp file here defines <file>_kernels(), the list of its kernels.
 file(GLOB kernel_sources CONFIGURE_DEPENDS *.cpp)
-list(TRANSFORM kernel_sources REPLACE ".*/(.*)\\.cpp" "X(\\1)" OUTPUT_VARIABLE kernel_files)
-list(JOIN kernel_files " " kernel_files)
-file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/reference/kernel_files.h
-     CONTENT "#pragma once\n#define ISOLUME_KERNEL_FILES(X) ${kernel_files}\n")
+isolume_list_header(reference/kernel_files.h ISOLUME_KERNEL_FILES ${kernel_sources})
 
 # The same sources once for each instruction set, in a namespace of its own. They are always optimised, so that
 # no inline function of the standard library is left for the linker to share between them.

@@ -6,21 +6,23 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void bloom_bright(Tile& tile, const PassCall& call) {
+KERNEL_FN void bloom_bright(Tile& tile, const PassCall& call) {
   const auto k = constants_of<BrightConstants>(call);
   const int variant = call.variant;
   map_color(tile, [&](rgb color, int i) { return bright_part({color, load_alpha(tile, i)}, variant, k); });
 }
 
 // The tile starts at an even column, as every tile does.
-void bloom_up(Tile& tile, const PassCall& call) {
+KERNEL_FN void bloom_up(Tile& tile, const PassCall& call) {
   const auto k = constants_of<UpConstants>(call);
   const int variant = call.variant;
   const int coarse_count = (tile.count + 1) / 2;
   const int lean = 2 * (tile.y & 1) - 1;
   alignas(64) float columns_of[3][kTileWidth / 2 + 2 * kLanes];  // from two coarse texels left of the tile
   for (int channel = 0; channel < 3; ++channel) {
-    const auto row = [&](int n) { return plane_row(call.reads[0], tile.y / 2 + n * lean, channel) + tile.x / 2 - 2; };
+    const auto row = [&](int n) {
+      return plane_row(call.reads[0], tile.y / 2 + n * lean, channel) + tile.x / 2 - 2;
+    };
     const float *back = row(-1), *inner_row = row(0), *near_row = row(1), *far_row = row(2);
     for (int i = 0; i < coarse_count + kLanes; i += kLanes) {
       tent(real::load(back + i), real::load(inner_row + i), real::load(near_row + i), real::load(far_row + i))
@@ -53,7 +55,7 @@ struct RowSums {
   alignas(64) float corner[3][kStripStride];
 };
 
-[[gnu::flatten]] void sum_source_row(RowSums& sums, Tile& tile, const Job& job, int y, int first, int count) {
+KERNEL_FN void sum_source_row(RowSums& sums, Tile& tile, const Job& job, int y, int first, int count) {
   const int left = first == 0 ? 0 : 2 * first - 2;
   const int right = 2 * (first + count) + 2 < job.width ? 2 * (first + count) + 2 : job.width;
   compute_tile(tile, job, left, clamp_index(y, job.height), right - left, left, y < 0 ? 1 : y + 1);
@@ -78,7 +80,7 @@ struct RowSums {
 }
 
 template <bool TameFireflies>
-[[gnu::flatten]] void downsample_strip(const Job& job, int first, int count, int first_row, int end_row) {
+KERNEL_FN void downsample_strip(const Job& job, int first, int count, int first_row, int end_row) {
   const auto k = constants_of<DownConstants>(job.gather);
   Tile tile;
   RowSums ring[4];
@@ -86,7 +88,8 @@ template <bool TameFireflies>
   using Boxes = float[4][kStripStride];
   alignas(64) Boxes centres, corner_rows[2];
   const auto make_boxes = [&](Boxes& boxes, auto member, int top) {
-    const RowSums* const rows[]{&ring[top & 3], &ring[(top + 1) & 3], &ring[(top + 2) & 3], &ring[(top + 3) & 3]};
+    const RowSums* const rows[]{&ring[top & 3], &ring[(top + 1) & 3], &ring[(top + 2) & 3],
+                                &ring[(top + 3) & 3]};
     for (int i = 0; i <= count; i += kLanes) {
       const auto row = [&](int n) {
         const auto& sums = rows[n]->*member;
@@ -115,12 +118,15 @@ template <bool TameFireflies>
     for_lanes(tile, [&](int i) {
       const auto corners = [&](int channel) {
         const float *above = corner_rows[y & 1][channel] + i, *below = corner_rows[(y + 1) & 1][channel] + i;
-        return sum_of_four(real::load(above), real::load(above + 1), real::load(below), real::load(below + 1));
+        return sum_of_four(real::load(above), real::load(above + 1), real::load(below),
+                           real::load(below + 1));
       };
       const auto centre = [&](int channel) { return real::load(centres[channel] + i); };
-      store_color(tile, i, settle(combine_boxes({{centre(0), centre(1), centre(2)}, TameFireflies ? centre(3) : 1.0F},
-                                                {{corners(0), corners(1), corners(2)}, TameFireflies ? corners(3) : 4.0F},
-                                                TameFireflies)));
+      store_color(
+          tile, i,
+          settle(combine_boxes({{centre(0), centre(1), centre(2)}, TameFireflies ? centre(3) : 1.0F},
+                               {{corners(0), corners(1), corners(2)}, TameFireflies ? corners(3) : 4.0F},
+                               TameFireflies)));
     });
     store_tile(tile, job.output);
   }
@@ -138,7 +144,11 @@ void bloom_down(const Job& job, int first_row, int end_row) {
 
 const KernelEntry* bloom_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"bloom_bright", bloom_bright, nullptr}, {"bloom_up", bloom_up, nullptr}, {"bloom_down", nullptr, bloom_down}, {},};
+      {"bloom_bright", bloom_bright, nullptr},
+      {"bloom_up", bloom_up, nullptr},
+      {"bloom_down", nullptr, bloom_down},
+      {},
+  };
   return kKernels;
 }
 

@@ -6,30 +6,32 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void colormap_lookup(Tile& tile, const PassCall& call) {
+KERNEL_FN void colormap_lookup(Tile& tile, const PassCall& call) {
   const auto k = constants_of<ColormapConstants>(call);
   const int variant = call.variant;
   const Axis axis = make_axis(*plane_row(call.reads[0], 0, 0), *plane_row(call.reads[0], 0, 1), variant);
   alignas(64) int32_t offsets[kTileWidth];
   alignas(64) float fractions[kTileWidth];
   for_lanes(tile, [&](int i) {
-    const TablePlace place = table_place(read_value({load_color(tile, i), load_alpha(tile, i)}, variant, k), axis, variant);
+    const TablePlace place =
+        table_place(read_value({load_color(tile, i), load_alpha(tile, i)}, variant, k), axis, variant);
     (place.entry << 2).store(offsets + i);
     place.fraction.store(fractions + i);
   });
   const float* const table = call.tables[0];
   map_color(tile, [&](rgb, int i) {
     real(1.0F).store(plane(tile, 3) + i);
-    return blend(fetch_entries(table, offsets + i), fetch_entries(table + 4, offsets + i), real::load(fractions + i));
+    return blend(fetch_entries(table, offsets + i), fetch_entries(table + 4, offsets + i),
+                 real::load(fractions + i));
   });
 }
 
-void colormap_given_range(Tile& tile, const PassCall& call) {
+KERNEL_FN void colormap_given_range(Tile& tile, const PassCall& call) {
   const auto k = constants_of<ColormapConstants>(call);
   map_color(tile, [&](rgb, int) { return rgb{k.low, k.high, 0.0F}; });
 }
 
-void colormap_found_range(Tile& tile, const PassCall& call) {
+KERNEL_FN void colormap_found_range(Tile& tile, const PassCall& call) {
   const auto* const keys = reinterpret_cast<const uint32_t*>(call.reads[0].data);
   map_color(tile, [&](rgb, int) { return found_range(keys[0], keys[1]); });
 }
@@ -38,18 +40,20 @@ void raise_to_largest(uint32_t& shared_key, word keys) {
   uint32_t best = 0;
   for (int lane = 0; lane < kLanes; ++lane) best = keys.values[lane] > best ? keys.values[lane] : best;
   uint32_t seen = 0;
-  while (seen < best && !__atomic_compare_exchange_n(&shared_key, &seen, best, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+  while (seen < best &&
+         !__atomic_compare_exchange_n(&shared_key, &seen, best, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
   }
 }
 
-void colormap_extremes(const Job& job, int first_row, int end_row) {
+KERNEL_FN void colormap_extremes(const Job& job, int first_row, int end_row) {
   const auto k = constants_of<ColormapConstants>(job.gather);
   word inverted_low = 0U, high = 0U;
   Tile tile;
   for (int y = first_row; y < end_row; ++y) {
     for_tiles_of_row(tile, job, y, [&](Tile& computed) {
       for_lanes(computed, [&](int i) {
-        const Reading reading = read_value({load_color(computed, i), load_alpha(computed, i)}, job.gather.variant, k);
+        const Reading reading =
+            read_value({load_color(computed, i), load_alpha(computed, i)}, job.gather.variant, k);
         const mask counts = reading.usable && lane_index() < computed.count - i;
         const word key = order_key(reading.value);
         inverted_low = max(inverted_low, select(counts, key ^ ~0U, word(0U)));
@@ -66,7 +70,12 @@ void colormap_extremes(const Job& job, int first_row, int end_row) {
 
 const KernelEntry* colormap_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"colormap_lookup", colormap_lookup, nullptr}, {"colormap_given_range", colormap_given_range, nullptr}, {"colormap_found_range", colormap_found_range, nullptr}, {"colormap_extremes", nullptr, colormap_extremes}, {},};
+      {"colormap_lookup", colormap_lookup, nullptr},
+      {"colormap_given_range", colormap_given_range, nullptr},
+      {"colormap_found_range", colormap_found_range, nullptr},
+      {"colormap_extremes", nullptr, colormap_extremes},
+      {},
+  };
   return kKernels;
 }
 

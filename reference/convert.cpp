@@ -6,7 +6,11 @@ namespace isolume::ISOLUME_LANES {
 
 const KernelEntry* convert_kernels() {
   static constexpr KernelEntry kKernels[]{
-FORMULA_KERNEL(OklabConstants, encode_oklab), FORMULA_KERNEL(OklabConstants, decode_oklab), FORMULA_KERNEL(OklabConstants, compress_gamut), {},};
+      FORMULA_KERNEL(OklabConstants, encode_oklab),
+      FORMULA_KERNEL(OklabConstants, decode_oklab),
+      FORMULA_KERNEL(OklabConstants, compress_gamut),
+      {},
+  };
   return kKernels;
 }
 

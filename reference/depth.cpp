@@ -5,10 +5,11 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void linear_depth(Tile& tile, const PassCall& call) {
+KERNEL_FN void linear_depth(Tile& tile, const PassCall& call) {
   const auto k = constants_of<DepthConstants>(call);
   make_value(tile, [&](int i) {
-    return planar_distance(load_color(tile, i).r, real(columns(tile, i)), static_cast<float>(tile.y), call.variant, k);
+    return planar_distance(load_color(tile, i).r, real(columns(tile, i)), static_cast<float>(tile.y),
+                           call.variant, k);
   });
 }
 
@@ -16,7 +17,9 @@ void linear_depth(Tile& tile, const PassCall& call) {
 
 const KernelEntry* depth_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"linear_depth", linear_depth, nullptr}, {},};
+      {"linear_depth", linear_depth, nullptr},
+      {},
+  };
   return kKernels;
 }
 

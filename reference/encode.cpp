@@ -5,7 +5,7 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void quantize(Tile& tile, const PassCall& call) {
+KERNEL_FN void quantize(Tile& tile, const PassCall& call) {
   const auto k = constants_of<QuantizeConstants>(call);
   // Codes are whole numbers from +0 up, which settling would leave as they are.
   const auto map_codes = [&](const auto& codes_of) {
@@ -24,7 +24,9 @@ void quantize(Tile& tile, const PassCall& call) {
       return dithered_codes(color, {real::load(noise), real::load(noise + kPatternPlane)}, k);
     });
   } else {
-    map_codes([&](rgb color, int i) { return dithered_codes(color, hashed_dither(columns(tile, i), tile.y, k), k); });
+    map_codes([&](rgb color, int i) {
+      return dithered_codes(color, hashed_dither(columns(tile, i), tile.y, k), k);
+    });
   }
 }
 
@@ -32,7 +34,10 @@ void quantize(Tile& tile, const PassCall& call) {
 
 const KernelEntry* encode_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"quantize", quantize, nullptr}, FORMULA_KERNEL(ClipConstants, clip_signal), {},};
+      {"quantize", quantize, nullptr},
+      FORMULA_KERNEL(ClipConstants, clip_signal),
+      {},
+  };
   return kKernels;
 }
 

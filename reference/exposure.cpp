@@ -5,12 +5,12 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void expose_metered(Tile& tile, const PassCall& call) {
+KERNEL_FN void expose_metered(Tile& tile, const PassCall& call) {
   const float gain = *plane_row(call.reads[0], 0);
   map_color(tile, [&](rgb color, int) { return scale(color, gain); });
 }
 
-void exposure_meter(Tile& tile, const PassCall& call) {
+KERNEL_FN void exposure_meter(Tile& tile, const PassCall& call) {
   const auto k = constants_of<MeterConstants>(call);
   const auto* const bins = reinterpret_cast<const int32_t*>(call.reads[0].data);
   int total = 0, so_far = 0;
@@ -23,10 +23,10 @@ void exposure_meter(Tile& tile, const PassCall& call) {
   map_color(tile, [&](rgb, int) { return meter_reading(mean_bin, k); });
 }
 
-void exposure_histogram(const Job& job, int first_row, int end_row) {
+KERNEL_FN void exposure_histogram(const Job& job, int first_row, int end_row) {
   const auto k = constants_of<HistogramConstants>(job.gather);
-  // Neighbours vote for the same bins, so they take turns among four histograms. Both shares of a vote go into
-  // one 64-bit sum.
+  // Neighbours vote for the same bins, so they take turns among four histograms. Both shares of a vote go
+  // into one 64-bit sum.
   uint64_t sums[4][kHistogramBins]{};
   Tile tile;
   for (int y = first_row; y < end_row; ++y) {
@@ -34,7 +34,8 @@ void exposure_histogram(const Job& job, int first_row, int end_row) {
     for_tiles_of_row(tile, job, y, [&](Tile& computed) {
       alignas(64) int32_t bins[kTileWidth], lower[kTileWidth], upper[kTileWidth];
       for_lanes(computed, [&](int i) {
-        const Vote vote = histogram_vote(load_color(computed, i), real(columns(computed, i)), static_cast<float>(y), k);
+        const Vote vote =
+            histogram_vote(load_color(computed, i), real(columns(computed, i)), static_cast<float>(y), k);
         vote.bin.store(bins + i);
         vote.lower.store(lower + i);
         vote.upper.store(upper + i);
@@ -57,7 +58,12 @@ void exposure_histogram(const Job& job, int first_row, int end_row) {
 
 const KernelEntry* exposure_kernels() {
   static constexpr KernelEntry kKernels[]{
-FORMULA_KERNEL(GainConstants, expose), {"expose_metered", expose_metered, nullptr}, {"exposure_meter", exposure_meter, nullptr}, {"exposure_histogram", nullptr, exposure_histogram}, {},};
+      FORMULA_KERNEL(GainConstants, expose),
+      {"expose_metered", expose_metered, nullptr},
+      {"exposure_meter", exposure_meter, nullptr},
+      {"exposure_histogram", nullptr, exposure_histogram},
+      {},
+  };
   return kKernels;
 }
 

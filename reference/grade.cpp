@@ -5,7 +5,7 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void grade_tile(Tile& tile, const PassCall& call) {
+KERNEL_FN void grade_tile(Tile& tile, const PassCall& call) {
   const auto k = constants_of<GradeConstants>(call);
   map_color(tile, [&](rgb color, int) { return grade(color, call.variant, k); });
 }
@@ -14,7 +14,9 @@ void grade_tile(Tile& tile, const PassCall& call) {
 
 const KernelEntry* grade_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"grade", grade_tile, nullptr}, {},};
+      {"grade", grade_tile, nullptr},
+      {},
+  };
   return kKernels;
 }
 

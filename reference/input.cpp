@@ -6,7 +6,7 @@ namespace isolume::ISOLUME_LANES {
 namespace {
 
 // Whether settling would change any value of the tile: a check costs less than the repair that it saves.
-bool needs_cleaning(Tile& tile) {
+KERNEL_FN bool needs_cleaning(Tile& tile) {
   word largest_bits = 0U, smallest_bits = ~0U;
   for_lanes(tile, [&](int i) {
     for (int channel = 0; channel < 4; ++channel) {
@@ -19,7 +19,7 @@ bool needs_cleaning(Tile& tile) {
   return lane_bits(largest_bits > 0x4f800000U || smallest_bits < 0x217fffffU) != 0;
 }
 
-void clean_input(Tile& tile, const PassCall& call) {
+KERNEL_FN void clean_input(Tile& tile, const PassCall& call) {
   if (!needs_cleaning(tile)) return;
   int repaired = 0;
   for_lanes(tile, [&](int i) {
@@ -31,7 +31,7 @@ void clean_input(Tile& tile, const PassCall& call) {
   if (call.counter && repaired != 0) __atomic_fetch_add(call.counter, repaired, __ATOMIC_RELAXED);
 }
 
-void normalise_input(Tile& tile, const PassCall& call) {
+KERNEL_FN void normalise_input(Tile& tile, const PassCall& call) {
   const auto k = constants_of<CodeConstants>(call);
   const bool has_alpha = call.variant != 0;
   for_lanes(tile, [&](int i) {
@@ -41,7 +41,7 @@ void normalise_input(Tile& tile, const PassCall& call) {
   });
 }
 
-void divide_by_alpha(Tile& tile, const PassCall& /*call*/) {
+KERNEL_FN void divide_by_alpha(Tile& tile, const PassCall& /*call*/) {
   map_color(tile, [&](rgb color, int i) { return without_alpha({color, load_alpha(tile, i)}); });
 }
 
@@ -49,7 +49,11 @@ void divide_by_alpha(Tile& tile, const PassCall& /*call*/) {
 
 const KernelEntry* input_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"clean_input", clean_input, nullptr}, {"normalise_input", normalise_input, nullptr}, {"divide_by_alpha", divide_by_alpha, nullptr}, {},};
+      {"clean_input", clean_input, nullptr},
+      {"normalise_input", normalise_input, nullptr},
+      {"divide_by_alpha", divide_by_alpha, nullptr},
+      {},
+  };
   return kKernels;
 }
 

@@ -6,7 +6,7 @@
 namespace isolume::ISOLUME_LANES {
 namespace {
 
-void apply_curves(Tile& tile, const float* table, const LutGrid grid) {
+KERNEL_FN void apply_curves(Tile& tile, const float* table, const LutGrid grid) {
   map_color(tile, [&](rgb color, int) {
     const Cell cell = find_cell(color, grid);
     const auto value = [&](real corner, real fraction, int channel) {
@@ -19,7 +19,7 @@ void apply_curves(Tile& tile, const float* table, const LutGrid grid) {
 }
 
 // All the addresses come first, so that the loads of many pixels are in flight together.
-void apply_tetrahedral(Tile& tile, const float* table, const LutGrid grid) {
+KERNEL_FN void apply_tetrahedral(Tile& tile, const float* table, const LutGrid grid) {
   alignas(64) int32_t offsets[kTileWidth / kLanes][4][kLanes];
   for_lanes(tile, [&](int i) {
     const Tetrahedron t = find_tetrahedron(load_color(tile, i), grid);
@@ -36,7 +36,7 @@ void apply_tetrahedral(Tile& tile, const float* table, const LutGrid grid) {
   });
 }
 
-void apply_trilinear(Tile& tile, const float* table, const LutGrid grid) {
+KERNEL_FN void apply_trilinear(Tile& tile, const float* table, const LutGrid grid) {
   alignas(64) int32_t offsets[kTileWidth];
   for_lanes(tile, [&](int i) {
     const Cell cell = find_cell(load_color(tile, i), grid);
@@ -46,7 +46,8 @@ void apply_trilinear(Tile& tile, const float* table, const LutGrid grid) {
   const auto green = static_cast<int>(grid.green_stride), blue = static_cast<int>(grid.blue_stride);
   map_color(tile, [&](rgb f, int i) {
     const auto along_red = [&](int from) {
-      return between_entries(fetch_entries(table + from, offsets + i), fetch_entries(table + from + 4, offsets + i), f.r);
+      return between_entries(fetch_entries(table + from, offsets + i),
+                             fetch_entries(table + from + 4, offsets + i), f.r);
     };
     return between_entries(between_entries(along_red(0), along_red(green), f.g),
                            between_entries(along_red(blue), along_red(blue + green), f.g), f.b);
@@ -62,14 +63,17 @@ void lut(Tile& tile, const PassCall& call) {
   if (has_curves) apply_curves(tile, call.tables[0], k.curves);
   if ((call.variant & kLutTetrahedral) != 0) apply_tetrahedral(tile, cube, k.cube);
   if ((call.variant & kLutTrilinear) != 0) apply_trilinear(tile, cube, k.cube);
-  if (k.strength != 1.0F) map_color(tile, [&](rgb after, int i) { return with_strength(load_color(before, i), after, k); });
+  if (k.strength != 1.0F)
+    map_color(tile, [&](rgb after, int i) { return with_strength(load_color(before, i), after, k); });
 }
 
 }  // namespace
 
 const KernelEntry* lut_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"lut", lut, nullptr}, {},};
+      {"lut", lut, nullptr},
+      {},
+  };
   return kKernels;
 }
 

@@ -24,24 +24,26 @@ struct Neighbours {
   const float* starts[5];
 };
 
-void ssao_halve_depth(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_halve_depth(Tile& tile, const PassCall& call) {
   load_tile_halved(tile, call.reads[0], 2 * tile.x, 2 * tile.y, tile.count);
 }
 
-void ssao_stored_normal(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_stored_normal(Tile& tile, const PassCall& call) {
   const auto k = constants_of<NormalConstants>(call);
-  (k.stride == 2 ? load_tile_halved : load_tile)(tile, call.reads[0], k.stride * tile.x, k.stride * tile.y, tile.count);
+  (k.stride == 2 ? load_tile_halved : load_tile)(tile, call.reads[0], k.stride * tile.x, k.stride * tile.y,
+                                                 tile.count);
   map_color(tile, [&](rgb raw, int) { return stored_normal(raw, k); });
 }
 
-void ssao_rebuilt_normal(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_rebuilt_normal(Tile& tile, const PassCall& call) {
   const auto k = constants_of<NormalConstants>(call);
   const Surface& depth = call.reads[0];
   const Neighbours columns_around(depth, tile, k.reach, 0), rows_around(depth, tile, 0, k.reach);
   map_color(tile, [&](rgb, int i) {
     const integer x = columns(tile, i);
     const DepthLine across = line_of([&](int n) {
-      return select(word(x + n * k.reach) < static_cast<uint>(depth.width), columns_around.at(n, i), real(0.0F));
+      return select(word(x + n * k.reach) < static_cast<uint>(depth.width), columns_around.at(n, i),
+                    real(0.0F));
     });
     const DepthLine down = line_of([&](int n) {
       const int y = tile.y + n * k.reach;
@@ -51,7 +53,7 @@ void ssao_rebuilt_normal(Tile& tile, const PassCall& call) {
   });
 }
 
-void ssao_horizon(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_horizon(Tile& tile, const PassCall& call) {
   const auto k = constants_of<HorizonConstants>(call);
   const float* const depths = plane_row(call.reads[0], 0);
   const auto stride = static_cast<int>(call.reads[0].row_bytes / 4);
@@ -62,7 +64,8 @@ void ssao_horizon(Tile& tile, const PassCall& call) {
     Receiver receiver = make_receiver(columns(tile, i), tile.y, depth, load_color(tile, i), k);
     const auto advance = [&](const March& march, int index) {
       const Probe probe = probe_at(receiver, march, index, k);
-      return march_to(receiver, march, probe, gather(depths, integer(probe.y) * stride + integer(probe.x)), k);
+      return march_to(receiver, march, probe, gather(depths, integer(probe.y) * stride + integer(probe.x)),
+                      k);
     };
     real total = 0.0F;
     for (int slice = 0; slice < k.slices; ++slice) {
@@ -78,14 +81,14 @@ void ssao_horizon(Tile& tile, const PassCall& call) {
   });
 }
 
-void ssao_blur(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_blur(Tile& tile, const PassCall& call) {
   const auto k = constants_of<FilterConstants>(call);
   const Neighbours depths(call.reads[0], tile, 1 - call.variant, call.variant);
   const Neighbours values(call.reads[1], tile, 1 - call.variant, call.variant);
   make_value(tile, [&](int i) { return blur_line(depths.line(i), values.line(i), k); });
 }
 
-void ssao_upsample(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_upsample(Tile& tile, const PassCall& call) {
   const auto k = constants_of<FilterConstants>(call);
   const auto quads_of = [&](const Surface& image) {
     return [upper = plane_row(image, tile.y / 2) + tile.x / 2,
@@ -101,28 +104,40 @@ void ssao_upsample(Tile& tile, const PassCall& call) {
   });
 }
 
-void ssao_shape(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_shape(Tile& tile, const PassCall& call) {
   const auto k = constants_of<FilterConstants>(call);
   make_value(tile, [&](int i) { return shape_visibility(load_color(tile, i).r, k); });
 }
 
-void ssao_darken(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_darken(Tile& tile, const PassCall& call) {
   const float* const visible = plane_row(call.reads[0], tile.y) + tile.x;
   map_color(tile, [&](rgb color, int i) { return scale(color, real::load(visible + i)); });
 }
 
-void ssao_darken_ambient(Tile& tile, const PassCall& call) {
+KERNEL_FN void ssao_darken_ambient(Tile& tile, const PassCall& call) {
   const float* const visible = plane_row(call.reads[0], tile.y) + tile.x;
   Tile ambient;
   load_tile(ambient, call.reads[1], tile.x, tile.y, tile.count);
-  map_color(tile, [&](rgb color, int i) { return darken_ambient(color, load_color(ambient, i), real::load(visible + i)); });
+  map_color(tile, [&](rgb color, int i) {
+    return darken_ambient(color, load_color(ambient, i), real::load(visible + i));
+  });
 }
 
 }  // namespace
 
 const KernelEntry* ssao_kernels() {
   static constexpr KernelEntry kKernels[]{
-{"ssao_halve_depth", ssao_halve_depth, nullptr}, {"ssao_stored_normal", ssao_stored_normal, nullptr}, {"ssao_rebuilt_normal", ssao_rebuilt_normal, nullptr}, {"ssao_horizon", ssao_horizon, nullptr}, {"ssao_blur", ssao_blur, nullptr}, {"ssao_upsample", ssao_upsample, nullptr}, {"ssao_shape", ssao_shape, nullptr}, {"ssao_darken", ssao_darken, nullptr}, {"ssao_darken_ambient", ssao_darken_ambient, nullptr}, {},};
+      {"ssao_halve_depth", ssao_halve_depth, nullptr},
+      {"ssao_stored_normal", ssao_stored_normal, nullptr},
+      {"ssao_rebuilt_normal", ssao_rebuilt_normal, nullptr},
+      {"ssao_horizon", ssao_horizon, nullptr},
+      {"ssao_blur", ssao_blur, nullptr},
+      {"ssao_upsample", ssao_upsample, nullptr},
+      {"ssao_shape", ssao_shape, nullptr},
+      {"ssao_darken", ssao_darken, nullptr},
+      {"ssao_darken_ambient", ssao_darken_ambient, nullptr},
+      {},
+  };
   return kKernels;
 }
 

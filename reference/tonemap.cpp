@@ -6,7 +6,18 @@ namespace isolume::ISOLUME_LANES {
 
 const KernelEntry* tonemap_kernels() {
   static constexpr KernelEntry kKernels[]{
-FORMULA_KERNEL(NoConstants, tonemap_clip), FORMULA_KERNEL(WhiteConstants, tonemap_reinhard), FORMULA_KERNEL(WhiteConstants, tonemap_hable), FORMULA_KERNEL(NoConstants, tonemap_aces_narkowicz), FORMULA_KERNEL(InsetConstants, tonemap_aces_hill), FORMULA_KERNEL(InsetConstants, tonemap_agx), FORMULA_KERNEL(InsetConstants, tonemap_agx_look), FORMULA_KERNEL(NoConstants, tonemap_pbr_neutral), FORMULA_KERNEL(NoConstants, tonemap_gt), FORMULA_KERNEL(Bt2390Constants, tonemap_bt2390), {},};
+      FORMULA_KERNEL(NoConstants, tonemap_clip),
+      FORMULA_KERNEL(WhiteConstants, tonemap_reinhard),
+      FORMULA_KERNEL(WhiteConstants, tonemap_hable),
+      FORMULA_KERNEL(NoConstants, tonemap_aces_narkowicz),
+      FORMULA_KERNEL(InsetConstants, tonemap_aces_hill),
+      FORMULA_KERNEL(InsetConstants, tonemap_agx),
+      FORMULA_KERNEL(InsetConstants, tonemap_agx_look),
+      FORMULA_KERNEL(NoConstants, tonemap_pbr_neutral),
+      FORMULA_KERNEL(NoConstants, tonemap_gt),
+      FORMULA_KERNEL(Bt2390Constants, tonemap_bt2390),
+      {},
+  };
   return kKernels;
 }
 

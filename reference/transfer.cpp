@@ -6,7 +6,20 @@ namespace isolume::ISOLUME_LANES {
 
 const KernelEntry* transfer_kernels() {
   static constexpr KernelEntry kKernels[]{
-FORMULA_KERNEL(MatrixConstants, apply_matrix), FORMULA_KERNEL(PowerCurve, encode_srgb), FORMULA_KERNEL(PowerCurve, encode_power), FORMULA_KERNEL(PowerCurve, decode_power), FORMULA_KERNEL(LogCurve, encode_log), FORMULA_KERNEL(LogCurve, decode_log), FORMULA_KERNEL(PeakScale, encode_pq), FORMULA_KERNEL(PeakScale, decode_pq), FORMULA_KERNEL(PeakScale, encode_hlg), FORMULA_KERNEL(PeakScale, decode_hlg), FORMULA_KERNEL(NoConstants, encode_hlg_scene), FORMULA_KERNEL(NoConstants, decode_hlg_scene), {},};
+      FORMULA_KERNEL(MatrixConstants, apply_matrix),
+      FORMULA_KERNEL(PowerCurve, encode_srgb),
+      FORMULA_KERNEL(PowerCurve, encode_power),
+      FORMULA_KERNEL(PowerCurve, decode_power),
+      FORMULA_KERNEL(LogCurve, encode_log),
+      FORMULA_KERNEL(LogCurve, decode_log),
+      FORMULA_KERNEL(PeakScale, encode_pq),
+      FORMULA_KERNEL(PeakScale, decode_pq),
+      FORMULA_KERNEL(PeakScale, encode_hlg),
+      FORMULA_KERNEL(PeakScale, decode_hlg),
+      FORMULA_KERNEL(NoConstants, encode_hlg_scene),
+      FORMULA_KERNEL(NoConstants, decode_hlg_scene),
+      {},
+  };
   return kKernels;
 }
 

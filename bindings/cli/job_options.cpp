@@ -20,9 +20,11 @@ std::pair<int, int> parse_size(const std::string& text) {
 
 void JobOptions::add_to(CLI::App& command) {
   const auto repeatable = [](CLI::Option* option) { return option->allow_extra_args(false); };
-  repeatable(command.add_option("--set", choices_.assignments, "stage.setting=value; adds the stage if need be"));
+  repeatable(
+      command.add_option("--set", choices_.assignments, "stage.setting=value; adds the stage if need be"));
   repeatable(command.add_option("--lut", choices_.luts, "A LUT file; may repeat, as stages lut, lut_2, ..."));
-  command.add_option("--alpha", alpha_, "straight divides premultiplied colour by alpha, and keeps alpha in a PNG");
+  command.add_option("--alpha", alpha_,
+                     "straight divides premultiplied colour by alpha, and keeps alpha in a PNG");
   command.add_option("--space", read_.space, "The input's colour space, in place of the file's own");
   command.add_option("--layer", read_.layer, "The colour layer or part");
   command.add_option("--depth", read_.depth, "The depth layer, or another file");
@@ -35,7 +37,8 @@ void JobOptions::add_to(CLI::App& command) {
 
 ReadOptions JobOptions::read_options() const {
   ReadOptions options = read_;
-  if (!normal_space_.empty()) options.normal_space = normal_space_ == "view" ? NormalSpace::view : NormalSpace::world;
+  if (!normal_space_.empty())
+    options.normal_space = normal_space_ == "view" ? NormalSpace::view : NormalSpace::world;
   if (!fov_y_ && camera_.empty()) return options;
   Camera camera{.fov_y = fov_y_};
   for (const std::string& assignment : camera_) {
@@ -51,7 +54,8 @@ ReadOptions JobOptions::read_options() const {
 
 Frame JobOptions::read_frame(const std::string& input) const {
   const std::string kind = input.substr(0, input.find(':'));
-  if ((kind != "demo" && kind != "chart") || std::filesystem::is_regular_file(input)) return read(input, read_options());
+  if ((kind != "demo" && kind != "chart") || std::filesystem::is_regular_file(input))
+    return read(input, read_options());
   const auto [width, height] = parse_size(kind == input ? "1920x1080" : input.substr(kind.size() + 1));
   return kind == "demo" ? demo_frame(width, height) : test_chart(width, height);
 }
@@ -61,7 +65,8 @@ ChosenPipeline JobOptions::choose_pipeline(const Frame& frame, bool float_output
   choices.float_output = float_output;
   if (!alpha_.empty()) choices.assignments.push_back("alpha=" + alpha_);
   ChosenPipeline chosen = default_pipeline(frame, choices);
-  for (const std::string& warning : chosen.pipeline.warnings()) fmt::print(stderr, "isolume: warning: {}\n", warning);
+  for (const std::string& warning : chosen.pipeline.warnings())
+    fmt::print(stderr, "isolume: warning: {}\n", warning);
   return chosen;
 }
 

@@ -7,7 +7,8 @@
 
 int main(int argc, char** argv) try {
   using namespace isolume::cli;
-  CLI::App app("Takes a rendered HDR frame to display pixels, with the same bits on the CPU and on GPUs.", "isolume");
+  CLI::App app("Takes a rendered HDR frame to display pixels, with the same bits on the CPU and on GPUs.",
+               "isolume");
   app.set_version_flag("--version", ISOLUME_VERSION);
   app.add_option_function<int>("--threads", isolume::set_threads, "CPU threads; all cores by default");
   app.require_subcommand(1);
@@ -15,7 +16,8 @@ int main(int argc, char** argv) try {
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return fmt::format("isolume: {}; see --help\n", error.what());
   });
-  for (const auto add : {add_render, add_demo, add_devices, add_stages, add_profile}) add(app);
+#define ADD_COMMAND(name) add_##name(app);
+  ISOLUME_COMMANDS(ADD_COMMAND)
   try {
     app.parse(argc, argv);
   } catch (const CLI::RuntimeError& outcome) {

@@ -46,14 +46,16 @@ std::pair<size_t, bool> scene_luts(size_t count, const Wishes& wishes) {
   return {index, false};
 }
 
-Encode default_encode(const Frame& frame, const DefaultChoices& choices, const Wishes& wishes, bool keeps_encoding) {
+Encode default_encode(const Frame& frame, const DefaultChoices& choices, const Wishes& wishes,
+                      bool keeps_encoding) {
   Encode encode;
   if (keeps_encoding && frame.tag.space.transfer != Transfer::linear && !wishes.value("encode.transfer")) {
     encode.transfer = transfer_name(frame.tag.space.transfer);
     encode.primaries = primaries_name(frame.tag.space.primaries);
   }
   if (wishes.value("tonemap.curve") == "bt2390") encode.transfer = "pq";
-  if (is_hdr_display(parse_transfer(wishes.value("encode.transfer").value_or(encode.transfer)))) encode.bits = 10;
+  if (is_hdr_display(parse_transfer(wishes.value("encode.transfer").value_or(encode.transfer))))
+    encode.bits = 10;
   if (keeps_encoding && frame.tag.bits != 0) {
     // Codes that no stage has moved must come back as they were.
     encode.bits = std::max(frame.tag.bits, 8);
@@ -113,7 +115,8 @@ ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choice
     } else if (type == &Lut::type()) {
       add_luts(early_luts, choices.luts.size());
     } else if (type == &Encode::type()) {
-      const bool sets_space = lut_maps || wishes.mention("tonemap") || wishes.mention("colormap") || wishes.value("lut.output");
+      const bool sets_space =
+          lut_maps || wishes.mention("tonemap") || wishes.mention("colormap") || wishes.value("lut.output");
       Encode encode = default_encode(frame, choices, wishes, display && !sets_space);
       if (wishes.mention("colormap")) encode.dither = "none";
       stages.emplace_back(encode);

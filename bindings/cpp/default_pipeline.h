@@ -17,8 +17,8 @@ struct ChosenPipeline {
   std::vector<std::string> left_out;  // "ssao: the frame has no depth"
 };
 
-// For scene light: SSAO if there are depth and a camera, exposure, bloom, AgX, the LUTs, and dithered 8-bit sRGB.
-// A picture that is display-referred already gets only the LUTs and the encoding that it came with.
+// For scene light: SSAO if there are depth and a camera, exposure, bloom, AgX, the LUTs, and dithered 8-bit
+// sRGB. A picture that is display-referred already gets only the LUTs and the encoding that it came with.
 ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choices = {});
 
 }  // namespace isolume

@@ -39,7 +39,9 @@ std::vector<DeviceRegistry::Entry>& DeviceRegistry::entries_of(Api& api) {
     std::vector<Entry> entries;
     for (const gpu::DeviceCandidate& candidate : api.list()) {
       const gpu::DeviceInfo& info = candidate.info;
-      entries.push_back({candidate, {fmt::format("{}:{}", api.name, entries.size()), info.name, info.driver, info.hardware}});
+      entries.push_back(
+          {candidate,
+           {fmt::format("{}:{}", api.name, entries.size()), info.name, info.driver, info.hardware}});
     }
     api.entries = std::move(entries);
   }
@@ -73,7 +75,8 @@ DeviceRegistry::Entry* DeviceRegistry::best_of(Api& api, bool hardware_only) {
 
 OpenBackend DeviceRegistry::open_gpu(Api& api, std::string_view which) {
   std::vector<Entry>& entries = entries_of(api);
-  if (entries.empty()) fail<DeviceError>("no {} driver was found; install one, or use the cpu backend", api.name);
+  if (entries.empty())
+    fail<DeviceError>("no {} driver was found; install one, or use the cpu backend", api.name);
   if (which.empty()) {
     const Entry* best = best_of(api, false);
     if (!best) fail_unusable(entries.front().device);
@@ -100,13 +103,15 @@ OpenBackend DeviceRegistry::open_cpu(const std::string& code_path) {
 OpenBackend DeviceRegistry::open(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const size_t colon = std::min(name.find(':'), name.size());
-  const std::string_view family = name.substr(0, colon), which = name.substr(std::min(colon + 1, name.size()));
+  const std::string_view family = name.substr(0, colon),
+                         which = name.substr(std::min(colon + 1, name.size()));
   if (name == "auto") {
     for (Api& api : apis_) {
       if (const Entry* best = best_of(api, true)) return {best->device.backend, best->backend};
     }
   }
-  if (name == "auto" || family == "cpu") return open_cpu(which.empty() ? reference::default_code_path() : std::string(which));
+  if (name == "auto" || family == "cpu")
+    return open_cpu(which.empty() ? reference::default_code_path() : std::string(which));
   std::vector<std::string> known{"auto", "cpu"};
   for (Api& api : apis_) {
     if (api.name == family) return open_gpu(api, which);

@@ -32,7 +32,8 @@ int64_t rank_of(const Image& image, int x, int y, int channel) {
 
 Difference compare_bits(const Image& expected, const Image& actual) {
   const Shape& shape = expected.shape();
-  if (shape != actual.shape()) fail("expected an image of {}, not {}", describe(shape), describe(actual.shape()));
+  if (shape != actual.shape())
+    fail("expected an image of {}, not {}", describe(shape), describe(actual.shape()));
   Difference difference{.pixels = shape.pixels()};
   const size_t step = shape.pixel_bytes();
   for (int y = 0; y < shape.height; ++y) {
@@ -43,12 +44,14 @@ Difference compare_bits(const Image& expected, const Image& actual) {
       ++difference.differing;
       int first_channel = 0;
       for (int channel = shape.channels - 1; channel >= 0; --channel) {
-        const auto ulps = static_cast<uint64_t>(std::abs(rank_of(expected, x, y, channel) - rank_of(actual, x, y, channel)));
+        const auto ulps = static_cast<uint64_t>(
+            std::abs(rank_of(expected, x, y, channel) - rank_of(actual, x, y, channel)));
         difference.worst_ulps = std::max(difference.worst_ulps, ulps);
         if (ulps != 0) first_channel = channel;
       }
       if (!difference.first) {
-        difference.first = {x, y, first_channel, expected.sample(x, y, first_channel), actual.sample(x, y, first_channel)};
+        difference.first = {x, y, first_channel, expected.sample(x, y, first_channel),
+                            actual.sample(x, y, first_channel)};
       }
     }
   }

@@ -15,8 +15,8 @@ struct Mismatch {
 
 struct Difference {
   size_t pixels = 0;
-  size_t differing = 0;           // pixels in which any bit differs; +0 differs from -0
-  uint64_t worst_ulps = 0;        // in steps of the format: codes for integers, float32 steps for the packed ones
+  size_t differing = 0;     // pixels in which any bit differs; +0 differs from -0
+  uint64_t worst_ulps = 0;  // in steps of the format: codes for integers, float32 steps for the packed ones
   std::optional<Mismatch> first;  // in reading order
 };
 

@@ -10,22 +10,6 @@
 namespace isolume {
 namespace {
 
-// All that a plan depends on.
-struct PlanKey {
-  PlanKey(const Frame& frame, bool with_taps, bool fused)
-      : tag(frame.tag), normal_space(frame.normal_space), camera(frame.camera), index(frame.index), taps(with_taps), fuse(fused) {
-    for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = (frame.*kFrameBuffers[i].member).shape();
-  }
-  bool operator==(const PlanKey&) const = default;
-
-  std::array<Shape, kFrameBuffers.size()> shapes;
-  ColorTag tag;
-  NormalSpace normal_space;
-  std::optional<Camera> camera;
-  uint32_t index;
-  bool taps, fuse;
-};
-
 void check_out(const Image& out, const Shape& needed, const Frame& frame) {
   if (out.shape() != needed) fail("out is {}, but the result is {}", describe(out.shape()), describe(needed));
   for (const auto& [name, member] : kFrameBuffers) {
@@ -39,6 +23,27 @@ std::vector<double> numbers_of(const Image& report) {
 }
 
 }  // namespace
+
+// All that a plan depends on.
+struct PlanKey {
+  PlanKey(const Frame& frame, bool with_taps, bool fused)
+      : tag(frame.tag),
+        normal_space(frame.normal_space),
+        camera(frame.camera),
+        index(frame.index),
+        taps(with_taps),
+        fuse(fused) {
+    for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = (frame.*kFrameBuffers[i].member).shape();
+  }
+  bool operator==(const PlanKey&) const = default;
+
+  std::array<Shape, kFrameBuffers.size()> shapes;
+  ColorTag tag;
+  NormalSpace normal_space;
+  std::optional<Camera> camera;
+  uint32_t index;
+  bool taps, fuse;
+};
 
 struct Pipeline::PlanCache {
   std::mutex mutex;
@@ -64,12 +69,14 @@ Pipeline::Pipeline(std::vector<Stage> stages, PipelineSettings settings)
   if (settings_.working_space) parse_primaries(*settings_.working_space);
   std::set<std::string> names{"input", "output", "frame", "depth"};
   for (const Stage& stage : stages_) {
-    if (stage.has_own_name() && !names.insert(stage.name()).second) fail("the stage name '{}' is taken", stage.name());
+    if (stage.has_own_name() && !names.insert(stage.name()).second)
+      fail("the stage name '{}' is taken", stage.name());
   }
   for (Stage& stage : stages_) {
     if (stage.has_own_name()) continue;
     std::string name = stage.name();
-    for (int repeat = 2; !names.insert(name).second; ++repeat) name = fmt::format("{}_{}", stage.name(), repeat);
+    for (int repeat = 2; !names.insert(name).second; ++repeat)
+      name = fmt::format("{}_{}", stage.name(), repeat);
     if (name != stage.name()) stage = stage.named(name);
   }
 }
@@ -95,12 +102,14 @@ std::vector<std::string> Pipeline::warnings() const {
 std::pair<size_t, const Setting*> Pipeline::find_setting(std::string_view key) const {
   const size_t dot = key.find('.');
   if (dot == std::string_view::npos) {
-    return {stages_.size(), &find_named(PipelineSettings::settings(), "pipeline setting (a stage's is written stage.setting)", key)};
+    return {stages_.size(), &find_named(PipelineSettings::settings(),
+                                        "pipeline setting (a stage's is written stage.setting)", key)};
   }
   std::vector<std::string> names;
   for (const Stage& stage : stages_) {
     if (stage.name() == key.substr(0, dot)) {
-      return {names.size(), &find_named(stage.type().settings, stage.name() + " setting", key.substr(dot + 1))};
+      return {names.size(),
+              &find_named(stage.type().settings, stage.name() + " setting", key.substr(dot + 1))};
     }
     names.push_back(stage.name());
   }
@@ -132,7 +141,8 @@ Pipeline Pipeline::replace_text(const std::vector<std::string>& assignments) con
     if (equals == std::string::npos) fail("a setting is given as stage.setting=value, not '{}'", assignment);
     const std::string key = assignment.substr(0, equals);
     const auto [index, setting] = find_setting(key);
-    changes[key] = setting->parse(index == stages_.size() ? "pipeline" : stages_[index].name(), assignment.substr(equals + 1));
+    changes[key] = setting->parse(index == stages_.size() ? "pipeline" : stages_[index].name(),
+                                  assignment.substr(equals + 1));
   }
   return replace(changes);
 }
@@ -163,7 +173,8 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
   if (options.out) check_out(options.out, passes.image(passes.output).shape, frame);
   std::vector<Image> images = frame_images(passes, frame);
   for (const ImageId id : planned->wanted) {
-    images[static_cast<size_t>(id)] = id == passes.output && options.out ? options.out : Image(passes.image(id).shape);
+    images[static_cast<size_t>(id)] =
+        id == passes.output && options.out ? options.out : Image(passes.image(id).shape);
   }
 
   Result result;
@@ -180,8 +191,10 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
 
   for (const ImageId id : planned->wanted) {
     const GraphImage& info = passes.image(id);
-    const bool full_size = info.shape.width == frame.color.width() && info.shape.height == frame.color.height();
-    const Picture picture{images[static_cast<size_t>(id)], info.tag, full_size ? frame.placement : Placement{}};
+    const bool full_size =
+        info.shape.width == frame.color.width() && info.shape.height == frame.color.height();
+    const Picture picture{images[static_cast<size_t>(id)], info.tag,
+                          full_size ? frame.placement : Placement{}};
     const bool is_counter = passes.pass(info.writer).counter == id;
     if (id == passes.output) static_cast<Picture&>(result) = picture;
     if (info.report || is_counter) result.reports[info.name] = numbers_of(picture.image);
@@ -206,7 +219,9 @@ std::vector<Image> frame_images(const Graph& graph, const Frame& frame) {
   std::vector<Image> images(graph.images.size());
   for (size_t id = 0; id < images.size(); ++id) {
     if (graph.images[id].writer >= 0) continue;
-    images[id] = frame.*find_named(kFrameBuffers, "buffer", std::string_view(graph.images[id].name).substr(kPrefix.size())).member;
+    images[id] = frame.*find_named(kFrameBuffers, "buffer",
+                                   std::string_view(graph.images[id].name).substr(kPrefix.size()))
+                            .member;
   }
   return images;
 }

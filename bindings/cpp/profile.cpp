@@ -14,11 +14,13 @@ Cost cost_of(std::string name, size_t bytes, const std::vector<Timings>& runs, P
   std::ranges::transform(runs, times.begin(), pick);
   std::ranges::sort(times);
   const size_t last = times.size() - 1;
-  return {std::move(name), (times[last / 2] + times[(last + 1) / 2]) / 2, times[last - last / 4] - times[last / 4], bytes};
+  return {std::move(name), (times[last / 2] + times[(last + 1) / 2]) / 2,
+          times[last - last / 4] - times[last / 4], bytes};
 }
 
 std::vector<Cost> dispatch_costs(const Plan& plan, const std::vector<Timings>& runs) {
-  if (runs.front().dispatches.size() != plan.dispatches.size()) fail<DeviceError>("this device has no timestamps");
+  if (runs.front().dispatches.size() != plan.dispatches.size())
+    fail<DeviceError>("this device has no timestamps");
   std::vector<Cost> costs;
   for (const Dispatch& dispatch : plan.dispatches) {
     costs.push_back(cost_of(dispatch.name, plan.traffic_bytes(dispatch), runs,
@@ -30,7 +32,8 @@ std::vector<Cost> dispatch_costs(const Plan& plan, const std::vector<Timings>& r
 }  // namespace
 
 Profile profile(const Pipeline& pipeline, const Frame& frame, const ProfileOptions& options) {
-  if (options.runs < 1 || options.warm_up < 0) fail("a profile needs at least one run, and no fewer than 0 to warm up");
+  if (options.runs < 1 || options.warm_up < 0)
+    fail("a profile needs at least one run, and no fewer than 0 to warm up");
   const OpenBackend opened = open_backend(options.backend);
   const auto fused = pipeline.plan(frame), unfused = pipeline.plan(frame, false, false);
   const Graph& graph = *fused->graph;
@@ -56,7 +59,8 @@ Profile profile(const Pipeline& pipeline, const Frame& frame, const ProfileOptio
   size_t traffic = 0, given = 0;
   for (const Cost& cost : result.dispatches) traffic += cost.bytes;
   for (const ImageId id : fused->given) given += graph.image(id).shape.bytes();
-  result.total = cost_of("total", traffic, on_cpu ? timed_runs : repeat(*fused, false, false), &Timings::compute);
+  result.total =
+      cost_of("total", traffic, on_cpu ? timed_runs : repeat(*fused, false, false), &Timings::compute);
   const std::vector<Timings> host_runs = on_cpu ? std::vector<Timings>(1) : repeat(*fused, true, false);
   result.upload = cost_of("upload", on_cpu ? 0 : given, host_runs, &Timings::upload);
   result.download = cost_of("download", on_cpu ? 0 : output.shape().bytes(), host_runs, &Timings::download);

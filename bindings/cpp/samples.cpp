@@ -36,7 +36,8 @@ void rewrite(const Image& image, uint32_t first_key, Function value) {
   parallel_pieces(image.height(), 64, [&](int begin, int end) {
     for (int y = begin; y < end; ++y) {
       float* row = image.row<float>(y);
-      for (int i = 0; i < row_samples; ++i) value(row[i], first_key + static_cast<uint32_t>(y * row_samples + i));
+      for (int i = 0; i < row_samples; ++i)
+        value(row[i], first_key + static_cast<uint32_t>(y * row_samples + i));
     }
   });
 }
@@ -62,7 +63,9 @@ std::vector<StageSample> stage_samples() {
   return samples;
 }
 
-Pipeline sample_chain() { return {Ssao{}, Exposure{.ev = 0.25}, Bloom{}, Tonemap{}, Lut::samples().front(), Encode{}}; }
+Pipeline sample_chain() {
+  return {Ssao{}, Exposure{.ev = 0.25}, Bloom{}, Tonemap{}, Lut::samples().front(), Encode{}};
+}
 
 Frame hard_frame(HardInput input, int width, int height, int channels, uint32_t seed) {
   Frame frame = demo_frame(width, height);
@@ -73,7 +76,8 @@ Frame hard_frame(HardInput input, int width, int height, int channels, uint32_t 
   rewrite(frame.color, start, [&](float& sample, uint32_t key) {
     if (input == HardInput::halves) {
       // Pixel n's channels take half number n, and that number times two odd factors.
-      const uint32_t pixel = (key - start) / static_cast<uint32_t>(channels), channel = (key - start) % static_cast<uint32_t>(channels);
+      const uint32_t pixel = (key - start) / static_cast<uint32_t>(channels),
+                     channel = (key - start) % static_cast<uint32_t>(channels);
       sample = scalar::unpack_half(pixel * (1 + 24690 * channel));
     } else {
       sample = input == HardInput::noise ? noise_value(key) : spoiled(noise_value(key), key);
@@ -81,7 +85,9 @@ Frame hard_frame(HardInput input, int width, int height, int channels, uint32_t 
   });
   if (input == HardInput::non_finite) {
     for (const Image& buffer : {frame.depth, frame.normal}) {
-      rewrite(buffer, ~start, [](float& sample, uint32_t key) { sample = spoiled(key % 61 == 0 ? noise_value(key) : sample, key); });
+      rewrite(buffer, ~start, [](float& sample, uint32_t key) {
+        sample = spoiled(key % 61 == 0 ? noise_value(key) : sample, key);
+      });
     }
   }
   return frame;

@@ -36,7 +36,8 @@ std::vector<Stage> data_view(Frame& frame) {
   frame.tag = tag_for({Transfer::srgb, {}});
   for (int y = 0; y < vectors.height(); ++y) {
     for (int i = 0; i < 3 * vectors.width(); ++i) {
-      frame.color.row<float>(y)[i] = i % 3 < vectors.channels() ? 0.5F + 0.5F * vectors.sample(i / 3, y, i % 3) : 0.5F;
+      frame.color.row<float>(y)[i] =
+          i % 3 < vectors.channels() ? 0.5F + 0.5F * vectors.sample(i / 3, y, i % 3) : 0.5F;
     }
   }
   return {};
@@ -51,7 +52,8 @@ Image opaque_rgb(const Image& codes, Alpha alpha) {
     uint8_t* to = opaque.row<uint8_t>(y);
     for (int x = 0; x < codes.width(); ++x, from += codes.channels()) {
       for (int channel = 0; channel < 3; ++channel) {
-        *to++ = static_cast<uint8_t>((from[channel % codes.channels()] * (weighted ? from[3] : 255) + 127) / 255);
+        *to++ =
+            static_cast<uint8_t>((from[channel % codes.channels()] * (weighted ? from[3] : 255) + 127) / 255);
       }
     }
   }
@@ -84,14 +86,16 @@ void draw_label(std::string text, const Image& strip) {
     uint32_t color;
   };
   std::vector<Corner> corners(64 * text.size());
-  const int quads = stb_easy_font_print(1, 3, text.data(), nullptr, corners.data(), static_cast<int>(corners.size() * sizeof(Corner)));
+  const int quads = stb_easy_font_print(1, 3, text.data(), nullptr, corners.data(),
+                                        static_cast<int>(corners.size() * sizeof(Corner)));
   for (size_t quad = 0; quad < static_cast<size_t>(quads); ++quad) {
     const Corner &first = corners[4 * quad], &last = corners[4 * quad + 2];
     const int left = static_cast<int>(first.x) * kLabelScale;
     const int right = std::min(static_cast<int>(last.x) * kLabelScale, strip.width());
     const int bottom = std::min(static_cast<int>(last.y) * kLabelScale, strip.height());
     for (int y = static_cast<int>(first.y) * kLabelScale; y < bottom && left < right; ++y) {
-      std::fill(strip.row<uint8_t>(y) + ptrdiff_t{3} * left, strip.row<uint8_t>(y) + ptrdiff_t{3} * right, 225);
+      std::fill(strip.row<uint8_t>(y) + ptrdiff_t{3} * left, strip.row<uint8_t>(y) + ptrdiff_t{3} * right,
+                225);
     }
   }
 }
@@ -119,10 +123,12 @@ Picture contact_sheet(const std::vector<Tap>& taps, int columns, int thumbnail_w
     return tap.tag || (tap.image.format() != Format::uint32 && tap.image.shape().pixels() > 1);
   });
   if (shown.empty()) fail("there are no taps to show; run with taps on");
-  if (columns < 1 || thumbnail_width < 16 || thumbnail_width > 4096) fail("a sheet needs a column, and thumbnails 16 to 4096 wide");
+  if (columns < 1 || thumbnail_width < 16 || thumbnail_width > 4096)
+    fail("a sheet needs a column, and thumbnails 16 to 4096 wide");
   columns = std::min(columns, static_cast<int>(shown.size()));
   const Image& last = shown.back().image;
-  const int thumbnail_height = std::clamp(thumbnail_width * last.height() / last.width(), 1, 2 * thumbnail_width);
+  const int thumbnail_height =
+      std::clamp(thumbnail_width * last.height() / last.width(), 1, 2 * thumbnail_width);
   const int step_x = thumbnail_width + kGap, step_y = thumbnail_height + kLabelHeight + kGap;
   const int rows = (static_cast<int>(shown.size()) - 1) / columns + 1;
   const Image sheet({columns * step_x + kGap, rows * step_y + kGap, 3, Format::uint8});
@@ -130,9 +136,10 @@ Picture contact_sheet(const std::vector<Tap>& taps, int columns, int thumbnail_w
   int index = 0;
   for (const Tap& tap : shown) {
     const auto area = [&](int top, int height) {
-      return Image({thumbnail_width, height, 3, Format::uint8},
-                   sheet.row(index / columns * step_y + kGap + top) + ptrdiff_t{3} * (index % columns * step_x + kGap),
-                   sheet.row_stride());
+      return Image(
+          {thumbnail_width, height, 3, Format::uint8},
+          sheet.row(index / columns * step_y + kGap + top) + ptrdiff_t{3} * (index % columns * step_x + kGap),
+          sheet.row_stride());
     };
     draw_label(tap.name, area(0, kLabelHeight));
     draw_thumbnail(viewable(tap).image, area(kLabelHeight, thumbnail_height));

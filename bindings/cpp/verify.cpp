@@ -15,10 +15,13 @@ std::vector<Image> run_plan(Backend& backend, const Plan& plan, const Frame& fra
 }  // namespace
 
 bool BackendCheck::identical() const {
-  return fused.differing == 0 && std::ranges::all_of(passes, [](const PassCheck& pass) { return pass.chained.differing == 0; });
+  return fused.differing == 0 &&
+         std::ranges::all_of(passes, [](const PassCheck& pass) { return pass.chained.differing == 0; });
 }
 
-bool Verification::identical() const { return !backends.empty() && std::ranges::all_of(backends, &BackendCheck::identical); }
+bool Verification::identical() const {
+  return !backends.empty() && std::ranges::all_of(backends, &BackendCheck::identical);
+}
 
 Verification verify(const Pipeline& pipeline, const Frame& frame, const std::vector<std::string>& backends) {
   std::vector<OpenBackend> opened(backends.size());
@@ -31,7 +34,8 @@ Verification verify(const Pipeline& pipeline, const Frame& frame, const std::vec
   return verify_on(pipeline, frame, opened);
 }
 
-Verification verify_on(const Pipeline& pipeline, const Frame& frame, const std::vector<OpenBackend>& backends) {
+Verification verify_on(const Pipeline& pipeline, const Frame& frame,
+                       const std::vector<OpenBackend>& backends) {
   const auto tapped = pipeline.plan(frame, true, false), fused = pipeline.plan(frame);
   const Graph& graph = *tapped->graph;
   const std::vector<Image> expected = run_plan(*open_backend("cpu").backend, *tapped, frame, Math::exact);
@@ -41,7 +45,8 @@ Verification verify_on(const Pipeline& pipeline, const Frame& frame, const std::
     const std::vector<Image> actual = run_plan(*backend, *tapped, frame, pipeline.math());
     for (const Dispatch& dispatch : tapped->dispatches) {
       for (const ImageId id : dispatch.writes) {
-        check.passes.push_back({graph.image(id).name, compare_bits(expected[static_cast<size_t>(id)], actual[static_cast<size_t>(id)])});
+        check.passes.push_back({graph.image(id).name, compare_bits(expected[static_cast<size_t>(id)],
+                                                                   actual[static_cast<size_t>(id)])});
       }
     }
     const auto output = static_cast<size_t>(graph.output);

@@ -28,7 +28,9 @@ struct Verification {
 };
 
 // No backends means every usable device but the CPU.
-Verification verify(const Pipeline& pipeline, const Frame& frame, const std::vector<std::string>& backends = {});
-Verification verify_on(const Pipeline& pipeline, const Frame& frame, const std::vector<OpenBackend>& backends);
+Verification verify(const Pipeline& pipeline, const Frame& frame,
+                    const std::vector<std::string>& backends = {});
+Verification verify_on(const Pipeline& pipeline, const Frame& frame,
+                       const std::vector<OpenBackend>& backends);
 
 }  // namespace isolume

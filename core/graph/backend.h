@@ -31,8 +31,8 @@ class Backend {
  public:
   virtual ~Backend() = default;
 
-  // `images` is indexed by ImageId. It holds the plan's given images, and memory for the wanted ones; a wanted
-  // image that is left empty is computed but not fetched. May be called from several threads at once.
+  // `images` is indexed by ImageId. It holds the plan's given images, and memory for the wanted ones; a
+  // wanted image that is left empty is computed but not fetched. May be called from several threads at once.
   virtual Timings run(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) = 0;
 
   // A copy for Image::resident, or null where the backend reads host memory anyway.

@@ -12,7 +12,8 @@ ImageId Graph::find(std::string_view name) const {
 }
 
 ImageId Graph::add_image(GraphImage image) {
-  if (find(image.name) != kNoImage) fail("two images are named '{}'; give the stage another name", image.name);
+  if (find(image.name) != kNoImage)
+    fail("two images are named '{}'; give the stage another name", image.name);
   images.push_back(std::move(image));
   return static_cast<ImageId>(images.size()) - 1;
 }

@@ -11,7 +11,9 @@ namespace {
 // Keeps a fused shader, with its source and output, within the 16 storage buffers that drivers offer.
 constexpr size_t kMaxFusedResources = 9;
 
-bool contains(const std::vector<ImageId>& images, ImageId image) { return std::ranges::count(images, image) != 0; }
+bool contains(const std::vector<ImageId>& images, ImageId image) {
+  return std::ranges::count(images, image) != 0;
+}
 
 void add_once(std::vector<ImageId>& images, ImageId image) {
   if (image != kNoImage && !contains(images, image)) images.push_back(image);
@@ -78,7 +80,8 @@ std::set<ImageId> choose_stored(const Plan& plan, const std::vector<int>& passes
   return stored;
 }
 
-Dispatch make_dispatch(const Graph& graph, int last, const std::set<ImageId>& stored, std::set<int>& counted) {
+Dispatch make_dispatch(const Graph& graph, int last, const std::set<ImageId>& stored,
+                       std::set<int>& counted) {
   std::vector<int> passes{last};
   Dispatch dispatch{.source = graph.pass(last).source, .output = graph.pass(last).output};
   while (dispatch.source != kNoImage && !stored.contains(dispatch.source)) {
@@ -106,7 +109,8 @@ Dispatch make_dispatch(const Graph& graph, int last, const std::set<ImageId>& st
 void assign_slots(Plan& plan) {
   const Graph& graph = *plan.graph;
   const auto shares = [&](ImageId image) {
-    return !plan.is_given(image) && !plan.is_wanted(image) && graph.image(image).shape.format != Format::uint32;
+    return !plan.is_given(image) && !plan.is_wanted(image) &&
+           graph.image(image).shape.format != Format::uint32;
   };
   std::vector<size_t> last_read(graph.images.size());
   for (size_t index = 0; index < plan.dispatches.size(); ++index) {
@@ -169,7 +173,8 @@ Plan make_plan(std::shared_ptr<const Graph> graph, const PlanRequest& request) {
   for (const int index : passes) {
     const Pass& pass = plan.graph->pass(index);
     for (const ImageId image : inputs_of(pass)) {
-      if (plan.graph->image(image).writer < 0 || contains(request.replaced, image)) add_once(plan.given, image);
+      if (plan.graph->image(image).writer < 0 || contains(request.replaced, image))
+        add_once(plan.given, image);
     }
     if (plan.graph->image(pass.output).report) add_once(plan.wanted, pass.output);
     add_once(plan.wanted, pass.counter);

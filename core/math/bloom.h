@@ -1,5 +1,6 @@
 // Bloom after Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare" (2014): a 13-tap
-// downsample and a tent upsample, written as the texel weights that their bilinear taps amount to. Linear light.
+// downsample and a tent upsample, written as the texel weights that their bilinear taps amount to. Linear
+// light.
 #ifndef ISOLUME_MATH_BLOOM_H
 #define ISOLUME_MATH_BLOOM_H
 
@@ -48,7 +49,8 @@ PIXEL_FN rgb combine_boxes(rgba centre, rgba corners, bool tame_fireflies) {
 }
 
 // A 1-2-1 tent sampled bilinearly a quarter texel off centre, times 16. `inner_tap` is the coarse texel that
-// holds the fine one; `near_tap` and `far_tap` follow on the side that the fine one leans to. Columns go first.
+// holds the fine one; `near_tap` and `far_tap` follow on the side that the fine one leans to. Columns go
+// first.
 PIXEL_FN real tent(real back_tap, real inner_tap, real near_tap, real far_tap) {
   return (3.0f * back_tap + 7.0f * inner_tap) + (5.0f * near_tap + far_tap);
 }

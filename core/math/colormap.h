@@ -6,8 +6,8 @@
 
 MATH_BEGIN
 
-// The table has this many steps (255 * 32, so that the stops of common maps fall on entries), one spare entry,
-// and then the under, over and NaN colours.
+// The table has this many steps (255 * 32, so that the stops of common maps fall on entries), one spare
+// entry, and then the under, over and NaN colours.
 const int kColormapSteps = 8160;
 const int kExtremesGroupSide = 64;  // pixels a GPU workgroup, each way
 
@@ -52,7 +52,9 @@ PIXEL_FN Reading read_value(rgba p, int variant, IN(ColormapConstants) k) {
 }
 
 // Integers in the order of the floats, and never 0: extremes are found with integer atomics.
-PIXEL_FN word order_key(real x) { return bits_of(x) ^ select(x < 0.0f, word(0xffffffffu), word(0x80000000u)); }
+PIXEL_FN word order_key(real x) {
+  return bits_of(x) ^ select(x < 0.0f, word(0xffffffffu), word(0x80000000u));
+}
 PIXEL_FN real from_order_key(word key) {
   return real_from_bits(key ^ select(key < 0x80000000u, word(0xffffffffu), word(0x80000000u)));
 }
@@ -68,12 +70,15 @@ struct Axis {
   real low, high, origin, steps_per_unit;
 };
 
-PIXEL_FN real along_axis(real value, int variant) { return (variant & kColormapLog) != 0 ? exact_log2(value) : value; }
+PIXEL_FN real along_axis(real value, int variant) {
+  return (variant & kColormapLog) != 0 ? exact_log2(value) : value;
+}
 
 PIXEL_FN Axis make_axis(real low, real high, int variant) {
   Axis axis = {low, high, along_axis(low, variant), 0.0f};
   real span = along_axis(high, variant) - axis.origin;
-  axis.steps_per_unit = select(span > 1e-20f, float(kColormapSteps) * reciprocal(max(span, real(1e-20f))), real(0.0f));
+  axis.steps_per_unit =
+      select(span > 1e-20f, float(kColormapSteps) * reciprocal(max(span, real(1e-20f))), real(0.0f));
   return axis;
 }
 
@@ -83,7 +88,8 @@ struct TablePlace {
 };
 
 PIXEL_FN TablePlace table_place(Reading r, Axis axis, int variant) {
-  real place = limit((along_axis(r.value, variant) - axis.origin) * axis.steps_per_unit, 0.0f, float(kColormapSteps));
+  real place =
+      limit((along_axis(r.value, variant) - axis.origin) * axis.steps_per_unit, 0.0f, float(kColormapSteps));
   place = select(r.value < axis.low, real(float(kColormapSteps + 2)), place);
   place = select(r.value > axis.high, real(float(kColormapSteps + 3)), place);
   place = select(r.missing, real(float(kColormapSteps + 4)), place);

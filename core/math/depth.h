@@ -36,7 +36,8 @@ PIXEL_FN real planar_distance(real stored, real x, real y, int convention, IN(De
   if (convention == kHardwareDepth) {
     real t = (clean(stored) - k.far_value) * k.toward_near;
     sky = !is_finite(stored) || t <= 0.0f;
-    z = (t * k.numerator_slope + k.numerator_offset) * reciprocal(max(t * k.denominator_slope + k.denominator_offset, real(1e-12f)));
+    z = (t * k.numerator_slope + k.numerator_offset) *
+        reciprocal(max(t * k.denominator_slope + k.denominator_offset, real(1e-12f)));
   } else {
     word magnitude = bits_of(stored) & 0x7fffffffu;
     sky = magnitude == 0u || magnitude >= k.sky_bits;

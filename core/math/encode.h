@@ -35,10 +35,12 @@ PIXEL_FN Dither hashed_dither(integer x, integer y, IN(QuantizeConstants) k) {
   return dither;
 }
 
-PIXEL_FN real nearest_code(real signal, IN(QuantizeConstants) k) { return floor(saturated(signal) * k.largest_code + 0.5f); }
+PIXEL_FN real nearest_code(real signal, IN(QuantizeConstants) k) {
+  return floor(saturated(signal) * k.largest_code + 0.5f);
+}
 
-// Within half a step of black or white, triangular noise would be clipped and shift the mean. Uniform noise is
-// used there, which also leaves black and white themselves alone.
+// Within half a step of black or white, triangular noise would be clipped and shift the mean. Uniform noise
+// is used there, which also leaves black and white themselves alone.
 PIXEL_FN real dithered_code(real signal, Dither dither, IN(QuantizeConstants) k) {
   real level = saturated(signal) * k.largest_code;
   mask near_end = level < 0.5f || level > k.largest_code - 0.5f;
@@ -46,7 +48,8 @@ PIXEL_FN real dithered_code(real signal, Dither dither, IN(QuantizeConstants) k)
 }
 
 PIXEL_FN rgb dithered_codes(rgb c, Dither dither, IN(QuantizeConstants) k) {
-  return make_rgb(dithered_code(c.r, dither, k), dithered_code(c.g, dither, k), dithered_code(c.b, dither, k));
+  return make_rgb(dithered_code(c.r, dither, k), dithered_code(c.g, dither, k),
+                  dithered_code(c.b, dither, k));
 }
 
 // For float output.

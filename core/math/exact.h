@@ -1,6 +1,6 @@
 // Division, roots and powers from add, multiply and integer operations, which every device rounds alike.
-// An argument outside a function's domain is clamped to it. Errors are measured over every float of the domain
-// (docs/accuracy.md); the polynomials are minimax fits.
+// An argument outside a function's domain is clamped to it. Errors are measured over every float of the
+// domain (docs/accuracy.md); the polynomials are minimax fits.
 #ifndef ISOLUME_MATH_EXACT_H
 #define ISOLUME_MATH_EXACT_H
 
@@ -14,7 +14,8 @@ PIXEL_FN real in_root_domain(real x) { return limit(x, 7.88860905e-31f, 1.267650
 // log2(1 + f) for f from sqrt(1/2) - 1 to sqrt(2) - 1, with small relative error near 0.
 PIXEL_FN real log2_one_plus(real f) {
   real f2 = f * f;
-  real high = (0.287916243f - 0.238944829f * f) + f2 * ((0.215715617f - 0.207269728f * f) + 0.125836983f * f2);
+  real high =
+      (0.287916243f - 0.238944829f * f) + f2 * ((0.215715617f - 0.207269728f * f) + 0.125836983f * f2);
   return f * (1.44269502f + f * (-0.721347332f + f * ((0.480910629f - 0.360703677f * f) + f2 * high)));
 }
 
@@ -99,7 +100,8 @@ PIXEL_FN real sin_turns(real turns) {
   x = x - ((x + 12582912.0f) - 12582912.0f);
   x = max(min(x, 0.5f - x), -0.5f - x);
   real x2 = x * x;
-  return x * (6.28318548f + x2 * (-41.3416786f + x2 * (81.6022339f + x2 * (-76.5749893f + x2 * 39.7109184f))));
+  return x *
+         (6.28318548f + x2 * (-41.3416786f + x2 * (81.6022339f + x2 * (-76.5749893f + x2 * 39.7109184f))));
 }
 
 PIXEL_FN real cos_turns(real turns) { return sin_turns(0.25f - abs(turns - floor(turns + 0.5f))); }

@@ -40,8 +40,8 @@ PIXEL_FN Vote histogram_vote(rgb c, real x, real y, IN(HistogramConstants) k) {
 
 CONSTANTS(MeterConstants) { float low_share, high_share, log_key, least_ev, most_ev, compensation; };
 
-// The band's mean bin is the sum over bins of the share of the band that lies above each. No term can rise when
-// the picture darkens, so neither can the sum, however it rounds.
+// The band's mean bin is the sum over bins of the share of the band that lies above each. No term can rise
+// when the picture darkens, so neither can the sum, however it rounds.
 PIXEL_FN real band_above(integer up_to_here, integer total, IN(MeterConstants) k) {
   real low = real(total) * k.low_share;
   real high = real(total) * k.high_share;

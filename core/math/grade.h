@@ -37,7 +37,9 @@ PIXEL_FN rgb shadows_and_highlights(rgb c, IN(GradeConstants) k) {
 }
 
 // A straight line through middle grey in log space.
-PIXEL_FN real apply_contrast(real x, float contrast) { return settle(0.18f * signed_power(x * 5.55555534f, contrast)); }
+PIXEL_FN real apply_contrast(real x, float contrast) {
+  return settle(0.18f * signed_power(x * 5.55555534f, contrast));
+}
 
 PIXEL_FN rgb lift_gamma_gain(rgb c, IN(GradeConstants) k) {
   rgb lifted = add(c, multiply(to_rgb(k.lift), subtract(grey(1.0f), c)));

@@ -16,7 +16,9 @@ PIXEL_FN mask needs_repair(rgba p) {
 }
 
 // Light at alpha 0 has nothing to be divided by, and stays as it is.
-PIXEL_FN rgb without_alpha(rgba p) { return choose(p.alpha > 0.0f, scale(p.color, reciprocal(p.alpha)), p.color); }
+PIXEL_FN rgb without_alpha(rgba p) {
+  return choose(p.alpha > 0.0f, scale(p.color, reciprocal(p.alpha)), p.color);
+}
 
 MATH_END
 #endif

@@ -58,8 +58,10 @@ PIXEL_FN Tetrahedron find_tetrahedron(rgb c, IN(LutGrid) grid) {
   real upper = max(f.r, f.g);
   real lower = min(f.r, f.g);
   mask red_leads = f.r >= f.g;
-  real longest = select(f.b > upper, real(grid.blue_stride), select(red_leads, real(4.0f), real(grid.green_stride)));
-  real shortest = select(f.b <= lower, real(grid.blue_stride), select(red_leads, real(grid.green_stride), real(4.0f)));
+  real longest =
+      select(f.b > upper, real(grid.blue_stride), select(red_leads, real(4.0f), real(grid.green_stride)));
+  real shortest =
+      select(f.b <= lower, real(grid.blue_stride), select(red_leads, real(grid.green_stride), real(4.0f)));
   real first = cube_offset(cell, grid);
   real last = first + (4.0f + grid.green_stride + grid.blue_stride);
   Tetrahedron t = {integer(first), integer(first + longest), integer(last - shortest), integer(last),

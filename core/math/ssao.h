@@ -1,7 +1,7 @@
 // Horizon-based ambient occlusion with GTAO's cosine-weighted slice integral (Jimenez, Wu, Pesce and Jarabo
-// 2016). As in HBAO (Bavoil, Sainz and Dimitrov 2008), each rise of the horizon counts with the falloff of the
-// sample that caused it. Horizons are measured from the tangent plane, so that a bare plane occludes nothing at
-// any tilt. Depth is planar distance with 0 for sky; rgb serves as an XYZ vector in view space.
+// 2016). As in HBAO (Bavoil, Sainz and Dimitrov 2008), each rise of the horizon counts with the falloff of
+// the sample that caused it. Horizons are measured from the tangent plane, so that a bare plane occludes
+// nothing at any tilt. Depth is planar distance with 0 for sky; rgb serves as an XYZ vector in view space.
 #ifndef ISOLUME_MATH_SSAO_H
 #define ISOLUME_MATH_SSAO_H
 
@@ -31,26 +31,29 @@ struct DepthLine {
 
 // The surface's direction along an axis (dx, dy), from the side whose depths continue more nearly straight.
 PIXEL_FN rgb surface_tangent(DepthLine z, real x, real y, float dx, float dy, IN(Rays) rays) {
-  real bend_before = select(z.before > 0.0f, abs(z.centre - z.before - (z.before - z.far_before)), real(1e30f));
+  real bend_before =
+      select(z.before > 0.0f, abs(z.centre - z.before - (z.before - z.far_before)), real(1e30f));
   real bend_after = select(z.after > 0.0f, abs(z.centre - z.after - (z.after - z.far_after)), real(1e30f));
   mask forward = bend_after <= bend_before;
   real side = select(forward, real(1.0f), real(-1.0f));
   real neighbour = select(forward, z.after, z.before);
-  rgb there = view_position(x + side * dx, y + side * dy, select(neighbour > 0.0f, neighbour, z.centre), rays);
+  rgb there =
+      view_position(x + side * dx, y + side * dy, select(neighbour > 0.0f, neighbour, z.centre), rays);
   return normalised(settle(scale(subtract(there, view_position(x, y, z.centre, rays)), side)));
 }
 
 PIXEL_FN rgb rebuilt_normal(DepthLine across, DepthLine down, real x, real y, IN(NormalConstants) k) {
   float reach = float(k.reach);
-  rgb n = settle(outer(surface_tangent(down, x, y, 0.0f, reach, k.rays), surface_tangent(across, x, y, reach, 0.0f, k.rays)));
+  rgb n = settle(outer(surface_tangent(down, x, y, 0.0f, reach, k.rays),
+                       surface_tangent(across, x, y, reach, 0.0f, k.rays)));
   return choose(inner(n, n) > 1e-24f, normalised(n), make_rgb(0.0f, 0.0f, 1.0f));
 }
 
 CONSTANTS(HorizonConstants) {
   Rays rays;
   float radius, inverse_radius_squared;
-  float thinness;  // 1 / thickness^2 - 1
-  float bias;      // heights under this share of the depth are its rounding, not occluders
+  float thinness;                    // 1 / thickness^2 - 1
+  float bias;                        // heights under this share of the depth are its rounding, not occluders
   float pixels_per_x, pixels_per_y;  // reciprocals of the rays' steps
   float last_x, last_y;
   float slice_cos, slice_sin;  // the turn from one slice to the next
@@ -78,7 +81,8 @@ PIXEL_FN Receiver make_receiver(integer x, integer y, real depth, rgb normal, IN
   r.right = normalised(make_rgb(r.view.b, 0.0f, -r.view.r));
   r.up = outer(r.view, r.right);
   real facing = inner(normal, r.view);
-  r.normal = scale(normal, select(facing < -0.1f, real(-1.0f), real(1.0f)));  // the back of a two-sided surface
+  r.normal =
+      scale(normal, select(facing < -0.1f, real(-1.0f), real(1.0f)));  // the back of a two-sided surface
   r.facing = max(abs(facing), real(0.001f));
   r.pixels_per_unit = reciprocal(spread(z, k.rays));
   r.floor_height = z * k.bias;
@@ -148,7 +152,8 @@ PIXEL_FN March march_to(Receiver r, March m, Probe p, real depth, IN(HorizonCons
   real weight = 1.0f - (inner(offset, offset) + k.thinness * nearer * nearer) * k.inverse_radius_squared;
   real height = inner(offset, r.normal) - r.floor_height;
   real run = inner(offset, m.along);
-  // With c the cosine of the elevation e, the slice hides facing * sin^2 e + lean * (e - sin e cos e), halved.
+  // With c the cosine of the elevation e, the slice hides facing * sin^2 e + lean * (e - sin e cos e),
+  // halved.
   real c = run * rough_rsqrt(height * height + run * run);
   real sin_squared = 1.0f - c * c;
   real segment = 1.57079637f - c * (1.57079637f + sin_squared * (0.4074907f + 0.194102839f * c * c));

@@ -10,8 +10,8 @@ CONSTANTS(WhiteConstants) { float factor; };  // what a curve makes of its white
 
 PIXEL_FN rgb tonemap_clip(rgb c, IN(NoConstants) UNUSED(k)) { return saturated(c); }
 
-// Reinhard, Stark, Shirley and Ferwerda 2002, equation 4, on each channel. The factor is 1 / white^2; with 0 it
-// is their equation 3.
+// Reinhard, Stark, Shirley and Ferwerda 2002, equation 4, on each channel. The factor is 1 / white^2; with 0
+// it is their equation 3.
 PIXEL_FN real reinhard(real light, IN(WhiteConstants) k) {
   real x = max(light, real(0.0f));
   return saturated(x * (1.0f + x * k.factor) * reciprocal(1.0f + x));
@@ -56,12 +56,13 @@ PIXEL_FN rgb tonemap_aces_hill(rgb c, IN(InsetConstants) k) {
   return saturated(transform(k.outset, EACH(aces_hill, inset)));
 }
 
-// Wrensch's sixth-order fit of Sobotka's AgX contrast over 16.5 stops, expanded about the middle of that range:
-// about 0 its terms cancel away five bits.
+// Wrensch's sixth-order fit of Sobotka's AgX contrast over 16.5 stops, expanded about the middle of that
+// range: about 0 its terms cancel away five bits.
 PIXEL_FN real agx_contrast(real x) {
   real t = limit((exact_log2(x) + 4.2239305f) * 0.0606060643f, -0.5f, 0.5f);
   real t2 = t * t;
-  return (0.2914925f + 1.7404f * t) + t2 * ((2.42405f - 4.548f * t) + t2 * ((-10.265f + 6.36f * t) + 15.5f * t2));
+  return (0.2914925f + 1.7404f * t) +
+         t2 * ((2.42405f - 4.548f * t) + t2 * ((-10.265f + 6.36f * t) + 15.5f * t2));
 }
 
 PIXEL_FN rgb agx_signal(rgb c, IN(InsetConstants) k) {
@@ -122,7 +123,8 @@ PIXEL_FN rgb tonemap_bt2390(rgb c, IN(Bt2390Constants) k) {
   real peak = largest(c);
   real t = saturated((pq_encode(peak * k.to_pq_light) - k.knee_signal) * k.inverse_span);
   real signal = k.knee_signal + k.span * (t * (1.0f + t * (0.333333343f * t - 1.0f)));
-  real mapped = select(t < 1.0f, min(pq_decode(signal) * k.from_pq_light, real(k.peak_light)), real(k.peak_light));
+  real mapped =
+      select(t < 1.0f, min(pq_decode(signal) * k.from_pq_light, real(k.peak_light)), real(k.peak_light));
   rgb scaled = scale(c, mapped * reciprocal(max(peak, real(k.knee_light))));
   return choose(peak > k.knee_light, EACH_WITH(min, scaled, real(k.peak_light)), c);
 }

@@ -10,8 +10,8 @@ CONSTANTS(MatrixConstants) { Rows matrix; };
 
 PIXEL_FN rgb apply_matrix(rgb c, IN(MatrixConstants) k) { return transform(k.matrix, c); }
 
-// A straight toe under `cut`, then 1 + gain * (x^exponent - 1): sRGB, BT.709 and the pure powers. Written about
-// 1 so that white is exact. For decoding, `cut` is a signal and the other three are reciprocals.
+// A straight toe under `cut`, then 1 + gain * (x^exponent - 1): sRGB, BT.709 and the pure powers. Written
+// about 1 so that white is exact. For decoding, `cut` is a signal and the other three are reciprocals.
 CONSTANTS(PowerCurve) { float cut, slope, gain, exponent, low, high, signal_high; };
 
 PIXEL_FN real power_encode(real light, IN(PowerCurve) k) {
@@ -31,7 +31,8 @@ const float kSrgbOctaves[16] = {1.40825605f,  1.87979627f,  2.50922704f,   3.349
                                 0.1397167f,   0.186499417f, 0.248946846f,  0.33230418f,
                                 0.443572849f, 0.592098713f, 0.790356994f,  1.05499995f};
 
-// IEC 61966-2-1, for light up to 64. Half the work of a pow: a table for the exponent, a polynomial for the rest.
+// IEC 61966-2-1, for light up to 64. Half the work of a pow: a table for the exponent, a polynomial for the
+// rest.
 PIXEL_FN real srgb_encode(real light, IN(PowerCurve) k) {
   real x = limit(light, k.low, k.high);
 #ifdef NATIVE_MATH
@@ -55,7 +56,8 @@ PIXEL_FN rgb decode_power(rgb c, IN(PowerCurve) k) { return EACH_WITH(power_deco
 CONSTANTS(LogCurve) { float cut, slope, offset, gain, bias, log_gain, log_offset; };
 
 PIXEL_FN real log_encode(real x, IN(LogCurve) k) {
-  return select(x < k.cut, x * k.slope + k.offset, k.log_gain * exact_log2(x * k.gain + k.bias) + k.log_offset);
+  return select(x < k.cut, x * k.slope + k.offset,
+                k.log_gain * exact_log2(x * k.gain + k.bias) + k.log_offset);
 }
 
 PIXEL_FN real log_decode(real y, IN(LogCurve) k) {

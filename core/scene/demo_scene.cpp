@@ -17,7 +17,9 @@ Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
 Point operator*(Point a, double s) { return {a.x * s, a.y * s, a.z * s}; }
 Point operator*(Point a, Point b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
 double dot(Point a, Point b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
-Point cross(Point a, Point b) { return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x}; }
+Point cross(Point a, Point b) {
+  return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
 Point unit(Point a) { return a * (1 / std::sqrt(dot(a, a))); }
 
 struct Box {
@@ -45,13 +47,10 @@ constexpr Box kBoxes[]{
     {{3, 2.7, -3.4}, {5.55, 2.95, -2.85}, kPlaster},
 };
 constexpr Ball kBalls[]{
-    {{0.1, 0.65, -0.5}, 0.65, {0.62, 0.09, 0.07}},
-    {{-0.85, 0.33, 0.55}, 0.33, {0.75, 0.75, 0.72}},
-    {{1.2, 0.26, 0.85}, 0.26, {0.12, 0.45, 0.16}},
-    {{-2.7, 1.1, -2.6}, 0.35, {0.7, 0.7, 0.7}},
+    {{0.1, 0.65, -0.5}, 0.65, {0.62, 0.09, 0.07}},  {{-0.85, 0.33, 0.55}, 0.33, {0.75, 0.75, 0.72}},
+    {{1.2, 0.26, 0.85}, 0.26, {0.12, 0.45, 0.16}},  {{-2.7, 1.1, -2.6}, 0.35, {0.7, 0.7, 0.7}},
     {{-1.4, 1.55, -2.6}, 0.06, {}, {420, 230, 80}},  // lamps
-    {{2.85, 0.45, 0.5}, 0.04, {}, {60, 220, 520}},
-    {{4.28, 2.3, -3.1}, 0.06, {}, {480, 90, 160}},
+    {{2.85, 0.45, 0.5}, 0.04, {}, {60, 220, 520}},  {{4.28, 2.3, -3.1}, 0.06, {}, {480, 90, 160}},
 };
 
 constexpr Point kEye{1.6, 1.9, 6.2}, kTarget{0.2, 0.95, -1};
@@ -86,7 +85,8 @@ void hit_ball(Point from, Point ray, const Ball& ball, Hit& hit) {
   const double discriminant = along * along - length * (dot(offset, offset) - ball.radius * ball.radius);
   if (discriminant < 0) return;
   const double distance = (along - std::sqrt(discriminant)) / length;
-  if (distance > 0 && distance < hit.distance) hit = {distance, unit(ray * distance - offset), ball.albedo, ball.glow};
+  if (distance > 0 && distance < hit.distance)
+    hit = {distance, unit(ray * distance - offset), ball.albedo, ball.glow};
 }
 
 Hit trace(Point from, Point ray) {
@@ -105,7 +105,8 @@ Point sky(Point direction) {
 Point direct_light(Point at, const Hit& hit, Point ray) {
   const Point sun = unit({0.8, 0.42, 0.35});
   Point light;
-  if (const double facing = dot(hit.normal, sun); facing > 0 && trace(at + hit.normal * 1e-6, sun).distance == kNoHit) {
+  if (const double facing = dot(hit.normal, sun);
+      facing > 0 && trace(at + hit.normal * 1e-6, sun).distance == kNoHit) {
     double gloss = std::max(dot(hit.normal, unit(sun - unit(ray))), 0.0);
     for (int squarings = 0; squarings < 8; ++squarings) gloss *= gloss;
     light = kSunlight * (hit.albedo * facing + Point{2, 2, 2} * gloss);
@@ -113,7 +114,8 @@ Point direct_light(Point at, const Hit& hit, Point ray) {
   for (const Ball& lamp : kBalls) {
     if (lamp.glow.x == 0) continue;
     const Point toward = lamp.centre - at;
-    const double share = std::max(dot(hit.normal, unit(toward)), 0.0) * lamp.radius * lamp.radius / dot(toward, toward);
+    const double share =
+        std::max(dot(hit.normal, unit(toward)), 0.0) * lamp.radius * lamp.radius / dot(toward, toward);
     light = light + hit.albedo * lamp.glow * (0.4 * share);
   }
   return light;
@@ -136,17 +138,19 @@ Frame demo_frame(int width, int height) {
   frame.ambient = Image({width, height, 3});
   frame.normal_space = NormalSpace::view;
   frame.camera = Camera{.fov_y = 40,
-                        .camera_to_world = {right.x, up.x, back.x, kEye.x, right.y, up.y, back.y, kEye.y, right.z, up.z,
-                                            back.z, kEye.z, 0, 0, 0, 1}};
+                        .camera_to_world = {right.x, up.x, back.x, kEye.x, right.y, up.y, back.y, kEye.y,
+                                            right.z, up.z, back.z, kEye.z, 0, 0, 0, 1}};
   const ViewRays rays = view_rays(*frame.camera, width, height);
   parallel_pieces(height, 8, [&](int begin, int end) {
     for (int y = begin; y < end; ++y) {
       for (int x = 0; x < width; ++x) {
-        const Point ray = right * (x * rays.step_x + rays.origin_x) + up * (y * rays.step_y + rays.origin_y) - back;
+        const Point ray =
+            right * (x * rays.step_x + rays.origin_x) + up * (y * rays.step_y + rays.origin_y) - back;
         const Hit hit = trace(kEye, ray);
         const bool is_sky = hit.distance == kNoHit;
         const Point ambient = hit.albedo * (Point{0.30, 0.33, 0.45} + Point{0.02, 0.07, 0.15} * hit.normal.y);
-        put(frame.color, x, y, is_sky ? sky(unit(ray)) : hit.glow + ambient + direct_light(kEye + ray * hit.distance, hit, ray));
+        put(frame.color, x, y,
+            is_sky ? sky(unit(ray)) : hit.glow + ambient + direct_light(kEye + ray * hit.distance, hit, ray));
         put(frame.ambient, x, y, ambient);
         put(frame.normal, x, y, {dot(hit.normal, right), dot(hit.normal, up), dot(hit.normal, back)});
         frame.depth.row<float>(y)[x] = is_sky ? 0 : static_cast<float>(hit.distance);

@@ -26,11 +26,18 @@ std::vector<std::vector<Swatch>> swatch_rows() {
   // Evenly spaced in OKLab lightness along the hue of skin, about 55 degrees. They are not measured colours.
   for (int tone = 0; tone < 8; ++tone) {
     const double chroma = 0.045 + 0.004 * tone * (7 - tone) * 0.7;
-    skin.push_back({fmt::format("skin{}", tone + 1), oklab_to_linear({0.88 - 0.08 * tone, 0.574 * chroma, 0.819 * chroma})});
+    skin.push_back({fmt::format("skin{}", tone + 1),
+                    oklab_to_linear({0.88 - 0.08 * tone, 0.574 * chroma, 0.819 * chroma})});
   }
   return {steps,
-          {{"black", {0, 0, 0}}, {"red", {1, 0, 0}}, {"yellow", {1, 1, 0}}, {"green", {0, 1, 0}}, {"cyan", {0, 1, 1}},
-           {"blue", {0, 0, 1}}, {"magenta", {1, 0, 1}}, {"white", {1, 1, 1}}},
+          {{"black", {0, 0, 0}},
+           {"red", {1, 0, 0}},
+           {"yellow", {1, 1, 0}},
+           {"green", {0, 1, 0}},
+           {"cyan", {0, 1, 1}},
+           {"blue", {0, 0, 1}},
+           {"magenta", {1, 0, 1}},
+           {"white", {1, 1, 1}}},
           skin};
 }
 
@@ -41,7 +48,8 @@ Vector3 ramps_and_wheel(double u, double v, double aspect) {
     const double level = 0.18 * portable::exp2(16 * u / (1 - wheel_width) - 8);
     const auto ramp = static_cast<size_t>(v * 4);
     Vector3 color{};
-    for (size_t channel = 0; channel < 3; ++channel) color[channel] = ramp == 0 || ramp == channel + 1 ? level : 0;
+    for (size_t channel = 0; channel < 3; ++channel)
+      color[channel] = ramp == 0 || ramp == channel + 1 ? level : 0;
     return color;
   }
   // Lightness 0.75 holds a chroma of 0.125 in Rec.709 at every hue.
@@ -67,8 +75,10 @@ Frame test_chart(int width, int height) {
       float* out = image.row<float>(y);
       for (int x = 0; x < width; ++x) {
         const double u = (x + 0.5) / width;
-        const Vector3 color = band < rows.size() ? rows[band][static_cast<size_t>(u * static_cast<double>(rows[band].size()))].color
-                                                 : ramps_and_wheel(u, 2 * v - 1, 2.0 * width / height);
+        const Vector3 color =
+            band < rows.size()
+                ? rows[band][static_cast<size_t>(u * static_cast<double>(rows[band].size()))].color
+                : ramps_and_wheel(u, 2 * v - 1, 2.0 * width / height);
         for (const double channel : color) *out++ = static_cast<float>(channel);
       }
     }

@@ -16,8 +16,8 @@ struct ChartPatch {
   Vector3 color;  // scene-linear Rec.709
 };
 
-// From the top: grey steps from -8 to +8 stops about 0.18; primaries and secondaries; skin tones; then ramps of
-// grey, red, green and blue over the same 16 stops, beside an OKLCh hue wheel.
+// From the top: grey steps from -8 to +8 stops about 0.18; primaries and secondaries; skin tones; then ramps
+// of grey, red, green and blue over the same 16 stops, beside an OKLCh hue wheel.
 Frame test_chart(int width = 1920, int height = 1080);
 std::vector<ChartPatch> chart_patches(int width = 1920, int height = 1080);
 

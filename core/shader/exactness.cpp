@@ -87,7 +87,8 @@ std::set<uint32_t> protected_results(const std::vector<Instruction>& instruction
     }
   }
   fail("the shader uses {}, which is not on the list of exact operations",
-       op == OpExtInst ? fmt::format("GLSL.std.450 function {}", function) : fmt::format("Op{}", spvOpcodeString(op)));
+       op == OpExtInst ? fmt::format("GLSL.std.450 function {}", function)
+                       : fmt::format("Op{}", spvOpcodeString(op)));
 }
 
 // Inserts `words` before the first instruction that `is_later` holds for.
@@ -119,7 +120,8 @@ void check_exact(const Spirv& module) {
   for (const Instruction& instruction : instructions) {
     const auto& [op, offset, operands] = instruction;
     if (rounds(instruction)) {
-      if (!done.contains(operands[1])) fail("the shader has an Op{} without NoContraction", spvOpcodeString(op));
+      if (!done.contains(operands[1]))
+        fail("the shader has an Op{} without NoContraction", spvOpcodeString(op));
     } else if (op == OpExtInst) {
       if (std::ranges::count(kExactFunctions, operands[3]) == 0) refuse(op, operands[3]);
     } else if (std::ranges::count(kExactOperations, op) == 0) {
@@ -141,7 +143,8 @@ void request_float_controls(Spirv& module, const FloatControls& controls) {
     append_instruction(modes, OpExecutionMode, {entry, mode, 32});
   };
   if (controls.round_to_nearest_even) request(CapabilityRoundingModeRTE, ExecutionModeRoundingModeRTE);
-  if (controls.preserve_zero_inf_nan) request(CapabilitySignedZeroInfNanPreserve, ExecutionModeSignedZeroInfNanPreserve);
+  if (controls.preserve_zero_inf_nan)
+    request(CapabilitySignedZeroInfNanPreserve, ExecutionModeSignedZeroInfNanPreserve);
   if (modes.empty()) return;
 
   constexpr std::string_view kExtension = "SPV_KHR_float_controls";

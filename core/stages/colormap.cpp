@@ -21,17 +21,22 @@ ColorRamp ramp_of(const Colormap& colormap) {
 
 // In the layout that core/math/colormap.h describes.
 Table colormap_table(const Colormap& colormap) {
-  std::vector<Vector3> colors = sample_ramp(ramp_of(colormap), scalar::kColormapSteps, colormap.interpolation == "oklch");
+  std::vector<Vector3> colors =
+      sample_ramp(ramp_of(colormap), scalar::kColormapSteps, colormap.interpolation == "oklch");
   if (colormap.reverse) std::ranges::reverse(colors);
   const Vector3 first = colors.front(), last = colors.back();
-  colors.insert(colors.end(), {last, colormap.under ? parse_color(*colormap.under) : first,
-                               colormap.over ? parse_color(*colormap.over) : last, parse_color(colormap.nan), kZeros});
+  colors.insert(colors.end(),
+                {last, colormap.under ? parse_color(*colormap.under) : first,
+                 colormap.over ? parse_color(*colormap.over) : last, parse_color(colormap.nan), kZeros});
   Table table;
-  for (const Vector3& color : colors) table.insert(table.end(), {constant(color[0]), constant(color[1]), constant(color[2]), 0});
+  for (const Vector3& color : colors)
+    table.insert(table.end(), {constant(color[0]), constant(color[1]), constant(color[2]), 0});
   return table;
 }
 
-bool is_false_color(const Colormap& colormap) { return colormap.stops.empty() && colormap.map == "false_color"; }
+bool is_false_color(const Colormap& colormap) {
+  return colormap.stops.empty() && colormap.map == "false_color";
+}
 bool is_logarithmic(const Colormap& colormap) { return colormap.scale == "log" || is_false_color(colormap); }
 
 // The image to read, and the kernel variant that picks the number out of it.
@@ -39,11 +44,14 @@ std::pair<ImageId, int> colormap_source(const std::string& source, Chain& chain)
   if (source == "depth") return {linear_depth(chain), scalar::kColormapDistance};
   if (source == "occlusion") {
     const auto& images = chain.graph().images;
-    const auto made = std::find_if(images.rbegin(), images.rend(), [](const GraphImage& image) { return image.name.ends_with(".occlusion"); });
+    const auto made = std::find_if(images.rbegin(), images.rend(), [](const GraphImage& image) {
+      return image.name.ends_with(".occlusion");
+    });
     return {made == images.rend() ? Ssao{}.add_visibility(chain) : chain.graph().find(made->name), 0};
   }
   const int channels = chain.frame().color.channels();
-  if (source == "alpha" && channels != 4) fail("{}.source is alpha, and the frame has none", chain.stage_name());
+  if (source == "alpha" && channels != 4)
+    fail("{}.source is alpha, and the frame has none", chain.stage_name());
   if (source == "luminance" || (source == "auto" && !chain.is_grey())) {
     chain.convert({Transfer::linear, chain.tag().space.primaries});
     return {chain.raw_color(), scalar::kColormapLuminance};
@@ -53,7 +61,8 @@ std::pair<ImageId, int> colormap_source(const std::string& source, Chain& chain)
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Colormap, ISOLUME_COLORMAP_SETTINGS, "colormap", "Shows a number as a colour; the result is display-referred sRGB.")
+ISOLUME_DEFINE_STAGE(Colormap, ISOLUME_COLORMAP_SETTINGS, "colormap",
+                     "Shows a number as a colour; the result is display-referred sRGB.")
 
 void Colormap::prepare(std::string_view name) const {
   if (stops.size() == 1) fail("{}.stops needs at least two colours", name);
@@ -64,7 +73,8 @@ void Colormap::prepare(std::string_view name) const {
   if (!range.empty() && constant(range[0]) >= constant(range[1])) {
     fail("{}.range must rise, in float32; use reverse to run the map backward", name);
   }
-  if (!range.empty() && is_logarithmic(*this) && constant(range[0]) <= 0) fail("{}.range must be above 0 on a log scale", name);
+  if (!range.empty() && is_logarithmic(*this) && constant(range[0]) <= 0)
+    fail("{}.range must be above 0 on a log scale", name);
   std::ranges::for_each(stops, parse_color);
   for (const std::string& color : {under.value_or(nan), over.value_or(nan), nan}) parse_color(color);
 }
@@ -80,12 +90,13 @@ void Colormap::expand(Chain& chain) const {
   Pass range_pass{.kernel = {"colormap", ends.empty() ? "colormap_found_range" : "colormap_given_range"}};
   if (ends.empty()) {
     const int side = scalar::kExtremesGroupSide;
-    range_pass.reads = {chain.add("extremes",
-                                  {.kernel = {"colormap", "colormap_extremes", variant},
-                                   .constants = constants,
-                                   .source = values,
-                                   .gather_groups = {{ceil_divide(shape.width, side), ceil_divide(shape.height, side)}}},
-                                  {2, 1, 1, Format::uint32})};
+    range_pass.reads = {
+        chain.add("extremes",
+                  {.kernel = {"colormap", "colormap_extremes", variant},
+                   .constants = constants,
+                   .source = values,
+                   .gather_groups = {{ceil_divide(shape.width, side), ceil_divide(shape.height, side)}}},
+                  {2, 1, 1, Format::uint32})};
   } else {
     constants.low = constant(ends[0]);
     constants.high = constant(ends[1]);
@@ -93,7 +104,8 @@ void Colormap::expand(Chain& chain) const {
   }
   const ImageId used_range = chain.add_report("range", std::move(range_pass), {1, 1, 2});
 
-  const auto table = cached_table(describe(Stage(*this).with({{"range", Numbers{}}})), [&] { return colormap_table(*this); });
+  const auto table = cached_table(describe(Stage(*this).with({{"range", Numbers{}}})),
+                                  [&] { return colormap_table(*this); });
   chain.replace_color(chain.add("",
                                 {.kernel = {"colormap", "colormap_lookup", variant},
                                  .constants = constants,
@@ -107,8 +119,13 @@ void Colormap::expand(Chain& chain) const {
 }
 
 std::vector<Stage> Colormap::samples() {
-  return {Colormap{}, Colormap{.stops = {"#0000ff", "#fff", "1,0.5,0"}, .positions = {0, 0.3, 1}, .range = {0.01, 4},
-                               .scale = "log", .under = "#00ff00", .over = "#ff0000", .nan = "#ff00ff"}};
+  return {Colormap{}, Colormap{.stops = {"#0000ff", "#fff", "1,0.5,0"},
+                               .positions = {0, 0.3, 1},
+                               .range = {0.01, 4},
+                               .scale = "log",
+                               .under = "#00ff00",
+                               .over = "#ff0000",
+                               .nan = "#ff00ff"}};
 }
 
 }  // namespace isolume

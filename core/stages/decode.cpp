@@ -12,7 +12,8 @@ void Decode::prepare(std::string_view /*name*/) const {
 
 void Decode::expand(Chain& chain) const {
   const Transfer curve = parse_transfer(transfer);
-  const Primaries own = primaries ? parse_primaries(*primaries) : usual_primaries(curve).value_or(chain.tag().space.primaries);
+  const Primaries own =
+      primaries ? parse_primaries(*primaries) : usual_primaries(curve).value_or(chain.tag().space.primaries);
   ColorTag tag = tag_for({curve, own});
   tag.alpha = chain.tag().alpha;
   chain.retag(tag);

@@ -8,8 +8,12 @@ scalar::Rays camera_rays(const Chain& chain, int stride) {
   frame.camera->check();
   const ViewRays rays = view_rays(*frame.camera, frame.color.width(), frame.color.height());
   const float perspective = rays.perspective ? 1 : 0;
-  return {constant(rays.step_x * stride), constant(rays.origin_x), constant(rays.step_y * stride),
-          constant(rays.origin_y),        perspective,             1 - perspective};
+  return {constant(rays.step_x * stride),
+          constant(rays.origin_x),
+          constant(rays.step_y * stride),
+          constant(rays.origin_y),
+          perspective,
+          1 - perspective};
 }
 
 ImageId linear_depth(Chain& chain) {
@@ -27,7 +31,8 @@ ImageId linear_depth(Chain& chain) {
       const double nearest = (curve.numerator[0] * range + curve.numerator[1]) / curve.denominator[1];
       const double depth_of_view = curve.numerator[1] / curve.denominator[1] - nearest;
       const double shift = nearest > 0 ? 0 : depth_of_view * 1e-4 - nearest;
-      curve.numerator = {curve.numerator[0] / curve.denominator[1], curve.numerator[1] / curve.denominator[1] + shift};
+      curve.numerator = {curve.numerator[0] / curve.denominator[1],
+                         curve.numerator[1] / curve.denominator[1] + shift};
       curve.denominator = {0, 1};
     }
     constants.far_value = constant(curve.far_value);
@@ -40,9 +45,10 @@ ImageId linear_depth(Chain& chain) {
     convention = scalar::kRadialDepth;
   }
   const Image& color = chain.frame().color;
-  return chain.add_shared("depth.linear",
-                          {.kernel = {"depth", "linear_depth", convention}, .constants = constants, .source = stored},
-                          {color.width(), color.height(), 1});
+  return chain.add_shared(
+      "depth.linear",
+      {.kernel = {"depth", "linear_depth", convention}, .constants = constants, .source = stored},
+      {color.width(), color.height(), 1});
 }
 
 }  // namespace isolume

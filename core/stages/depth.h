@@ -6,7 +6,8 @@
 
 namespace isolume {
 
-// The image "depth.linear": planar distance, 0 for sky. Without a camera the frame's depth is taken as planar.
+// The image "depth.linear": planar distance, 0 for sky. Without a camera the frame's depth is taken as
+// planar.
 ImageId linear_depth(Chain& chain);
 
 // The rays of an image that holds every `stride`th pixel of the frame. Refused if the frame has no camera.

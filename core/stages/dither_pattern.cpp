@@ -60,7 +60,9 @@ class PointField {
     return static_cast<int>(std::find(row, row + kSide, *least) - energy_.data());
   }
 
-  int tightest_cluster() const { return static_cast<int>(std::ranges::max_element(energy_) - energy_.begin()); }
+  int tightest_cluster() const {
+    return static_cast<int>(std::ranges::max_element(energy_) - energy_.begin());
+  }
 
  private:
   static constexpr int kReach = 8;
@@ -76,7 +78,8 @@ Table bayer_pattern() {
   Ranks ranks{};
   for (int cell = 0; cell < kCells; ++cell) {
     const int x = cell % kSide, y = cell / kSide;
-    for (int bit = 0; bit < 3; ++bit) ranks[cell] = ranks[cell] * 4 + (((x ^ y) >> bit) & 1) * 2 + ((y >> bit) & 1);
+    for (int bit = 0; bit < 3; ++bit)
+      ranks[cell] = ranks[cell] * 4 + (((x ^ y) >> bit) & 1) * 2 + ((y >> bit) & 1);
   }
   return pattern_table(ranks, 64, false);
 }

@@ -10,15 +10,15 @@ namespace {
 
 Pass quantize_pass(const Encode& encode, uint32_t frame_index) {
   // Patterns move along Roberts's R2 sequence, which keeps successive frames far apart.
-  const scalar::QuantizeConstants constants{constant((1 << encode.bits) - 1),
-                                            static_cast<int>((frame_index * 3242174889U) >> 26U),
-                                            static_cast<int>((frame_index * 2447445414U) >> 26U),
-                                            scalar::hash_word(frame_index)};
+  const scalar::QuantizeConstants constants{
+      constant((1 << encode.bits) - 1), static_cast<int>((frame_index * 3242174889U) >> 26U),
+      static_cast<int>((frame_index * 2447445414U) >> 26U), scalar::hash_word(frame_index)};
   Pass pass{.kernel = {"encode", "quantize", scalar::kDitherPattern}, .constants = constants};
   if (encode.dither == "none" || encode.dither == "noise") {
     pass.kernel.variant = encode.dither == "none" ? scalar::kDitherNone : scalar::kDitherNoise;
   } else {
-    pass.tables = {cached_table(encode.dither, encode.dither == "bayer" ? bayer_pattern : blue_noise_pattern)};
+    pass.tables = {
+        cached_table(encode.dither, encode.dither == "bayer" ? bayer_pattern : blue_noise_pattern)};
   }
   return pass;
 }
@@ -32,7 +32,8 @@ ColorSpace output_space(const Encode& encode, const Chain& chain) {
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Encode, ISOLUME_ENCODE_SETTINGS, "encode", "Applies the output's primaries and curve, then dithers and quantises.")
+ISOLUME_DEFINE_STAGE(Encode, ISOLUME_ENCODE_SETTINGS, "encode",
+                     "Applies the output's primaries and curve, then dithers and quantises.")
 
 void Encode::prepare(std::string_view name) const {
   if (bits > 16 && bits != 32) fail("{}.bits must be from 8 to 16, or 32, not {}", name, bits);
@@ -57,14 +58,17 @@ void Encode::expand(Chain& chain) const {
   ColorTag tag = chain.tag();
   if (integer) {
     tag.bits = bits;
-    chain.apply("", quantize_pass(*this, chain.frame().index), tag, bits == 8 ? Format::uint8 : Format::uint16);
+    chain.apply("", quantize_pass(*this, chain.frame().index), tag,
+                bits == 8 ? Format::uint8 : Format::uint16);
   } else {
     const Format stored = parse_format(format.value_or("float32"));
     if ((stored == Format::rgb9e5 || stored == Format::r11g11b10) && chain.color_shape().channels == 4) {
-      fail("{}.format={} has no room for the frame's alpha; pass RGB, or use half", chain.stage_name(), *format);
+      fail("{}.format={} has no room for the frame's alpha; pass RGB, or use half", chain.stage_name(),
+           *format);
     }
     const bool bounded = sdr || is_hdr_display(target.transfer);
-    const scalar::ClipConstants range = bounded ? scalar::ClipConstants{0, 1} : scalar::ClipConstants{-0x1p32F, 0x1p32F};
+    const scalar::ClipConstants range =
+        bounded ? scalar::ClipConstants{0, 1} : scalar::ClipConstants{-0x1p32F, 0x1p32F};
     chain.apply("", {.kernel = {"encode", "clip_signal"}, .constants = range}, tag, stored);
   }
   chain.finish();

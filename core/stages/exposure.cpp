@@ -22,21 +22,25 @@ ImageId add_histogram(const Exposure& exposure, Chain& chain) {
       .step_y = constant(2.0 / shape.height),
       .origin_y = constant(1.0 / shape.height - 1),
       // The spot is a quarter of the frame across, or wide enough to hold a pixel.
-      .falloff = constant(spot ? std::min(16.0, std::min(shape.width, shape.height) * 0.4) : exposure.metering == "center" ? 1 : 0),
+      .falloff = constant(spot ? std::min(16.0, std::min(shape.width, shape.height) * 0.4)
+                          : exposure.metering == "center" ? 1
+                                                          : 0),
       .least_weight = spot ? 0.0F : 1.0F,
       .row_stride = row_stride};
   const int side = scalar::kHistogramGroupSide;
-  return chain.add("histogram",
-                   {.kernel = {"exposure", "exposure_histogram"},
-                    .constants = constants,
-                    .source = color,
-                    .gather_groups = {{ceil_divide(shape.width, side), ceil_divide(shape.height, side * row_stride)}}},
-                   {scalar::kHistogramBins, 1, 1, Format::uint32});
+  return chain.add(
+      "histogram",
+      {.kernel = {"exposure", "exposure_histogram"},
+       .constants = constants,
+       .source = color,
+       .gather_groups = {{ceil_divide(shape.width, side), ceil_divide(shape.height, side * row_stride)}}},
+      {scalar::kHistogramBins, 1, 1, Format::uint32});
 }
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Exposure, ISOLUME_EXPOSURE_SETTINGS, "exposure", "Scales scene light: by stops, as a physical camera would, or from a meter.")
+ISOLUME_DEFINE_STAGE(Exposure, ISOLUME_EXPOSURE_SETTINGS, "exposure",
+                     "Scales scene light: by stops, as a physical camera would, or from a meter.")
 
 void Exposure::prepare(std::string_view name) const {
   if (aperture.has_value() != shutter.has_value() || (!aperture && iso != Exposure{}.iso)) {
@@ -56,12 +60,16 @@ void Exposure::expand(Chain& chain) const {
     chain.apply("", {.kernel = {"exposure", "expose"}, .constants = scalar::GainConstants{constant(gain)}});
     return;
   }
-  const scalar::MeterConstants constants{constant(low_percentile / 100), constant(high_percentile / 100),
-                                         constant(portable::log2(key)),  constant(min_ev),
-                                         constant(max_ev),               constant(ev)};
+  const scalar::MeterConstants constants{constant(low_percentile / 100),
+                                         constant(high_percentile / 100),
+                                         constant(portable::log2(key)),
+                                         constant(min_ev),
+                                         constant(max_ev),
+                                         constant(ev)};
   const ImageId histogram = add_histogram(*this, chain);
   const ImageId meter = chain.add_report(
-      "meter", {.kernel = {"exposure", "exposure_meter"}, .constants = constants, .reads = {histogram}}, {1, 1, 3});
+      "meter", {.kernel = {"exposure", "exposure_meter"}, .constants = constants, .reads = {histogram}},
+      {1, 1, 3});
   chain.apply("", {.kernel = {"exposure", "expose_metered"}, .reads = {meter}});
 }
 

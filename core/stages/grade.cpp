@@ -9,8 +9,10 @@ namespace {
 
 // Krystek's 1985 fit of the Planckian locus, in CIE 1960 uv.
 std::array<double, 2> planckian_uv(double t) {
-  return {(0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) / (1 + 8.42420235e-4 * t + 7.08145163e-7 * t * t),
-          (0.317398726 + 4.22806245e-5 * t + 4.20481691e-8 * t * t) / (1 - 2.89741816e-5 * t + 1.61456053e-7 * t * t)};
+  return {(0.860117757 + 1.54118254e-4 * t + 1.28641212e-7 * t * t) /
+              (1 + 8.42420235e-4 * t + 7.08145163e-7 * t * t),
+          (0.317398726 + 4.22806245e-5 * t + 4.20481691e-8 * t * t) /
+              (1 - 2.89741816e-5 * t + 1.61456053e-7 * t * t)};
 }
 
 // The xy of a light `duv` off the locus, toward green.
@@ -26,7 +28,8 @@ std::array<double, 2> light_xy(double kelvin, double duv) {
 
 Matrix3 grade_matrix(const Grade& grade, const Primaries& primaries) {
   const Matrix3 to_xyz = rgb_to_xyz(primaries);
-  const Matrix3 adapt = bradford(light_xy(grade.temperature, grade.tint * 0.01), light_xy(Grade{}.temperature, 0));
+  const Matrix3 adapt =
+      bradford(light_xy(grade.temperature, grade.tint * 0.01), light_xy(Grade{}.temperature, 0));
   const Matrix3 balance = adapt.rows == Matrix3{}.rows ? Matrix3{} : inverse(to_xyz) * adapt * to_xyz;
   if (grade.mixer.empty()) return balance;
   const Numbers& m = grade.mixer;
@@ -35,7 +38,8 @@ Matrix3 grade_matrix(const Grade& grade, const Primaries& primaries) {
 
 int signal_space(const Grade& grade, const Chain& chain) {
   std::string space = grade.space;
-  if (space == "auto") space = chain.alone() ? "linear" : chain.tag().light == Light::scene ? "acescct" : "srgb";
+  if (space == "auto")
+    space = chain.alone() ? "linear" : chain.tag().light == Light::scene ? "acescct" : "srgb";
   if (space != "srgb") return space == "linear" ? scalar::kGradeLinear : scalar::kGradeAcescct;
   chain.require_sdr("a grade in sRGB", "put it before the tonemap, or set space=acescct");
   return scalar::kGradeSrgb;
@@ -43,7 +47,8 @@ int signal_space(const Grade& grade, const Chain& chain) {
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Grade, ISOLUME_GRADE_SETTINGS, "grade", "White balance, contrast, lift, gamma, gain, ASC CDL and saturation.")
+ISOLUME_DEFINE_STAGE(Grade, ISOLUME_GRADE_SETTINGS, "grade",
+                     "White balance, contrast, lift, gamma, gain, ASC CDL and saturation.")
 
 void Grade::expand(Chain& chain) const {
   const int variant = signal_space(*this, chain);
@@ -81,10 +86,21 @@ void Grade::expand(Chain& chain) const {
 }
 
 std::vector<Stage> Grade::samples() {
-  return {Grade{.temperature = 5200, .tint = 0.3, .mixer = {0.9, 0.1, 0, 0, 1.1, -0.1, 0.05, 0, 0.95}, .shadows = 0.5,
-                .highlights = -0.7, .contrast = 1.2, .lift = {0.02, 0, -0.01}, .gamma = {1.1, 1, 0.9},
-                .gain = {1, 0.95, 1.05}, .slope = {1.1, 1, 0.9}, .offset = {-0.01, 0, 0.02}, .power = {1.2, 1, 0.8},
-                .cdl_saturation = 0.9, .saturation = 1.15, .vibrance = 0.4},
+  return {Grade{.temperature = 5200,
+                .tint = 0.3,
+                .mixer = {0.9, 0.1, 0, 0, 1.1, -0.1, 0.05, 0, 0.95},
+                .shadows = 0.5,
+                .highlights = -0.7,
+                .contrast = 1.2,
+                .lift = {0.02, 0, -0.01},
+                .gamma = {1.1, 1, 0.9},
+                .gain = {1, 0.95, 1.05},
+                .slope = {1.1, 1, 0.9},
+                .offset = {-0.01, 0, 0.02},
+                .power = {1.2, 1, 0.8},
+                .cdl_saturation = 0.9,
+                .saturation = 1.15,
+                .vibrance = 0.4},
           Grade{.saturation = 1.1}};
 }
 

@@ -14,8 +14,8 @@ scalar::LutGrid grid_of(const LutPart& part) {
   if (part.size == 0) return {};
   const double cells = part.size - 1;
   const auto per_unit = [&](size_t i) { return cells / (part.domain_max[i] - part.domain_min[i]); };
-  return {constant(part.domain_min), constant(Vector3{per_unit(0), per_unit(1), per_unit(2)}), constant(cells),
-          constant(4.0 * part.size), constant(4.0 * part.size * part.size)};
+  return {constant(part.domain_min), constant(Vector3{per_unit(0), per_unit(1), per_unit(2)}),
+          constant(cells), constant(4.0 * part.size), constant(4.0 * part.size * part.size)};
 }
 
 // Whether grey in gives grey out, given that interpolation keeps to the diagonal.
@@ -29,11 +29,13 @@ bool keeps_grey(const LutPart& part, size_t diagonal_step) {
 
 // The first camera log or HDR curve that the LUT's name, title or comments mention; empty if none does.
 std::string named_encoding(const LutSource& lut) {
-  std::string text = std::filesystem::path(lut.path).stem().string() + "\n" + lut.table->title + "\n" + lut.table->comments;
+  std::string text =
+      std::filesystem::path(lut.path).stem().string() + "\n" + lut.table->title + "\n" + lut.table->comments;
   // "FilmSLog3ToRec709" has three words; "Analog" and "Kodak's log" name no curve.
   static const std::regex word_start("([a-z])([A-Z])");
   static const std::regex curve(
-      "(^|[^a-z'])([svfdcn][-_ ]?log[-_ ]?[23m]?|log[-_ ]?c[34]?|log[-_ ]?3g10|(apple|canon)[-_ ]?log[23]?|acescct?|"
+      "(^|[^a-z'])([svfdcn][-_ ]?log[-_ ]?[23m]?|log[-_ ]?c[34]?|log[-_ ]?3g10|(apple|canon)[-_ "
+      "]?log[23]?|acescct?|"
       "pq|st[-_ .]?2084|hdr10|hlg)(to|[^a-z]|$)",
       std::regex::icase);
   std::smatch match;
@@ -51,8 +53,11 @@ std::optional<ColorSpace> lut_space(const std::string& text) {
 ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
   const std::string& name = chain.stage_name();
   if (const std::string encoding = lut.input ? "" : named_encoding(lut.table); !encoding.empty()) {
-    fail("{0}: the LUT's name or comments mention {1}, so it may not take sRGB; state its input with {0}.input "
-         "(for example slog3, vlog, logc3, pq, hlg or srgb)", name, encoding);
+    fail(
+        "{0}: the LUT's name or comments mention {1}, so it may not take sRGB; state its input with "
+        "{0}.input "
+        "(for example slog3, vlog, logc3, pq, hlg or srgb)",
+        name, encoding);
   }
   const auto input = lut_space(lut.input.value_or("srgb"));
   const auto output = lut_space(lut.output.value_or(input ? "srgb" : "raw"));
@@ -60,7 +65,8 @@ ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
     fail("{}.strength blends input with output, so they must be in one colour space", name);
   }
   const bool maps_to_display = output && tag_for(*output).light == Light::display;
-  if (input && is_log(input->transfer) && maps_to_display && chain.tag().light == Light::display && !chain.tag().hdr) {
+  if (input && is_log(input->transfer) && maps_to_display && chain.tag().light == Light::display &&
+      !chain.tag().hdr) {
     fail("{} maps log to display, so it would tonemap twice: {}", name,
          chain.mapped_by().empty() ? "the frame is display-referred; state its space if it holds log"
                                    : "remove " + chain.mapped_by());
@@ -74,7 +80,8 @@ ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
   if (output) {
     const ColorTag implied = tag_for(*output);
     tag.space = *output;
-    if (output->transfer != Transfer::linear) std::tie(tag.light, tag.hdr) = std::pair(implied.light, implied.hdr);
+    if (output->transfer != Transfer::linear)
+      std::tie(tag.light, tag.hdr) = std::pair(implied.light, implied.hdr);
   }
   return tag;
 }
@@ -83,7 +90,8 @@ ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
 LutPart sample_part(int size, int dimensions) {
   Table entries = dimensions == 3 ? *identity_cube(size).cube.entries : Table(4 * static_cast<size_t>(size));
   for (size_t i = 0; i < entries.size(); i += 4) {
-    if (dimensions == 1) std::fill_n(&entries[i], 3, static_cast<float>(i) / static_cast<float>(entries.size() - 4));
+    if (dimensions == 1)
+      std::fill_n(&entries[i], 3, static_cast<float>(i) / static_cast<float>(entries.size() - 4));
     const float r = entries[i], g = entries[i + 1], b = entries[i + 2];
     entries[i] = r * (1.1F - 0.2F * g);
     entries[i + 1] = g * (0.7F + 0.3F * g) + 0.03F * b * r;
@@ -131,10 +139,11 @@ std::vector<Stage> Lut::samples() {
   LutPart shaper = sample_part(1024, 1);
   shaper.domain_min = {-0.25, 0, 0};
   shaper.domain_max = {4, 2, 1};
-  return {Lut{.table = LutTable{.cube = sample_part(33, 3)}},
-          Lut{.table = LutTable{.curves = shaper}, .input = "raw"},
-          Lut{.table = LutTable{.curves = shaper, .cube = sample_part(2, 3)}, .input = "raw", .strength = 0.7},
-          Lut{.table = LutTable{.cube = sample_part(65, 3)}, .input = "slog3"}};
+  return {
+      Lut{.table = LutTable{.cube = sample_part(33, 3)}},
+      Lut{.table = LutTable{.curves = shaper}, .input = "raw"},
+      Lut{.table = LutTable{.curves = shaper, .cube = sample_part(2, 3)}, .input = "raw", .strength = 0.7},
+      Lut{.table = LutTable{.cube = sample_part(65, 3)}, .input = "slog3"}};
 }
 
 }  // namespace isolume

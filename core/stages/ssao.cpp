@@ -15,10 +15,13 @@ struct Quality {
   int slices, steps;
 };
 
-constexpr std::array<Quality, 4> kQualities{{{"low", 1, 4}, {"medium", 2, 4}, {"high", 3, 6}, {"ultra", 6, 8}}};
+constexpr std::array<Quality, 4> kQualities{
+    {{"low", 1, 4}, {"medium", 2, 4}, {"high", 3, 6}, {"ultra", 6, 8}}};
 
 // The relative step of the stored depth.
-double depth_precision(const Frame& frame) { return frame.depth.format() == Format::float32 ? 0x1p-18 : 0x1p-10; }
+double depth_precision(const Frame& frame) {
+  return frame.depth.format() == Format::float32 ? 0x1p-18 : 0x1p-10;
+}
 
 Matrix3 normals_to_view(const Chain& chain) {
   if (chain.frame().normal_space == NormalSpace::view) return {};
@@ -27,7 +30,8 @@ Matrix3 normals_to_view(const Chain& chain) {
   // Normals take the inverse transpose of world-to-view, which is the transpose of this.
   Matrix3 transposed;
   for (size_t axis = 0; axis < 3; ++axis) {
-    const double length = std::sqrt(m[axis] * m[axis] + m[4 + axis] * m[4 + axis] + m[8 + axis] * m[8 + axis]);
+    const double length =
+        std::sqrt(m[axis] * m[axis] + m[4 + axis] * m[4 + axis] + m[8 + axis] * m[8 + axis]);
     if (length == 0) fail("camera.camera_to_world has an axis of no length");
     transposed.rows[axis] = {m[axis] / length, m[4 + axis] / length, m[8 + axis] / length};
   }
@@ -39,16 +43,19 @@ Pass normal_pass(Chain& chain, ImageId depth, int stride) {
   scalar::NormalConstants constants{.rays = camera_rays(chain, stride), .stride = stride, .reach = 1};
   if (frame.normal && frame.normal_space != NormalSpace::unknown) {
     constants.to_view = constant(normals_to_view(chain));
-    return {.kernel = {"ssao", "ssao_stored_normal"}, .constants = constants, .reads = {chain.buffer("normal")}};
+    return {
+        .kernel = {"ssao", "ssao_stored_normal"}, .constants = constants, .reads = {chain.buffer("normal")}};
   }
   // Far enough apart that the depth's own steps tilt a normal by no more than about a tenth.
   if (constants.rays.perspective != 0) {
-    constants.reach = static_cast<int>(std::clamp(std::ceil(8 * depth_precision(frame) / constants.rays.step_x), 1.0, 8.0));
+    constants.reach =
+        static_cast<int>(std::clamp(std::ceil(8 * depth_precision(frame) / constants.rays.step_x), 1.0, 8.0));
   }
   return {.kernel = {"ssao", "ssao_rebuilt_normal"}, .constants = constants, .reads = {depth}};
 }
 
-scalar::HorizonConstants horizon_constants(const Ssao& ssao, const Frame& frame, const scalar::Rays& rays, const Shape& shape) {
+scalar::HorizonConstants horizon_constants(const Ssao& ssao, const Frame& frame, const scalar::Rays& rays,
+                                           const Shape& shape) {
   const Quality& quality = find_named(kQualities, "quality", ssao.quality);
   const double turn = std::numbers::pi / quality.slices;
   return {.rays = rays,
@@ -70,7 +77,9 @@ scalar::HorizonConstants horizon_constants(const Ssao& ssao, const Frame& frame,
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Ssao, ISOLUME_SSAO_SETTINGS, "ssao", "Darkens creases and contacts, from depth and a camera (horizon-based ambient occlusion).")
+ISOLUME_DEFINE_STAGE(
+    Ssao, ISOLUME_SSAO_SETTINGS, "ssao",
+    "Darkens creases and contacts, from depth and a camera (horizon-based ambient occlusion).")
 
 ImageId Ssao::add_visibility(Chain& chain) const {
   const ImageId full_depth = linear_depth(chain);
@@ -79,9 +88,12 @@ ImageId Ssao::add_visibility(Chain& chain) const {
   const Shape working{ceil_divide(full.width, stride), ceil_divide(full.height, stride), 1};
   const scalar::Rays rays = camera_rays(chain, stride);
 
-  const ImageId depth = stride == 1 ? full_depth
-                                    : chain.add("depth", {.kernel = {"ssao", "ssao_halve_depth"}, .reads = {full_depth}}, working);
-  const ImageId normal = chain.add("normal", normal_pass(chain, depth, stride), {working.width, working.height, 3});
+  const ImageId depth =
+      stride == 1
+          ? full_depth
+          : chain.add("depth", {.kernel = {"ssao", "ssao_halve_depth"}, .reads = {full_depth}}, working);
+  const ImageId normal =
+      chain.add("normal", normal_pass(chain, depth, stride), {working.width, working.height, 3});
   ImageId visible = chain.add("horizon",
                               {.kernel = {"ssao", "ssao_horizon"},
                                .constants = horizon_constants(*this, chain.frame(), rays, working),
@@ -93,14 +105,19 @@ ImageId Ssao::add_visibility(Chain& chain) const {
   const scalar::FilterConstants filter{rays, constant(kTolerancePixels * rays.step_x), constant(radius / 2),
                                        constant(intensity), constant(power)};
   for (const int axis : {0, 1}) {
-    visible = chain.add(axis == 0 ? "blur_x" : "blur_y",
-                        {.kernel = {"ssao", "ssao_blur", axis}, .constants = filter, .reads = {depth, visible}}, working);
+    visible = chain.add(
+        axis == 0 ? "blur_x" : "blur_y",
+        {.kernel = {"ssao", "ssao_blur", axis}, .constants = filter, .reads = {depth, visible}}, working);
   }
   if (stride == 1) {
-    return chain.add("occlusion", {.kernel = {"ssao", "ssao_shape"}, .constants = filter, .source = visible}, full);
+    return chain.add("occlusion", {.kernel = {"ssao", "ssao_shape"}, .constants = filter, .source = visible},
+                     full);
   }
   return chain.add("occlusion",
-                   {.kernel = {"ssao", "ssao_upsample"}, .constants = filter, .source = full_depth, .reads = {depth, visible}},
+                   {.kernel = {"ssao", "ssao_upsample"},
+                    .constants = filter,
+                    .source = full_depth,
+                    .reads = {depth, visible}},
                    full);
 }
 
@@ -113,12 +130,15 @@ void Ssao::expand(Chain& chain) const {
   }
   const ImageId color = chain.color();
   if (chain.graph().image(color).name != "input" || chain.tag().space.transfer != Transfer::linear) {
-    fail("{} takes the ambient buffer from linear colour as the frame has it; make it the first stage", chain.stage_name());
+    fail("{} takes the ambient buffer from linear colour as the frame has it; make it the first stage",
+         chain.stage_name());
   }
   if (chain.frame().ambient.channels() != 1) chain.may_add_color();
   chain.apply("", {.kernel = {"ssao", "ssao_darken_ambient"}, .reads = {visible, chain.buffer("ambient")}});
 }
 
-std::vector<Stage> Ssao::samples() { return {Ssao{}, Ssao{.radius = 2, .intensity = 1.5, .power = 1.7, .thickness = 0.3}}; }
+std::vector<Stage> Ssao::samples() {
+  return {Ssao{}, Ssao{.radius = 2, .intensity = 1.5, .power = 1.7, .thickness = 0.3}};
+}
 
 }  // namespace isolume

@@ -8,8 +8,10 @@ namespace isolume {
 namespace {
 
 // From Stephen Hill's fit, in MJP's BakingLab: Rec.709 to the RRT's saturated AP1, and back through the ODT.
-constexpr Matrix3 kHillInset{{{{0.59719, 0.35458, 0.04823}, {0.07600, 0.90834, 0.01566}, {0.02840, 0.13383, 0.83777}}}};
-constexpr Matrix3 kHillOutset{{{{1.60475, -0.53108, -0.07367}, {-0.10208, 1.10813, -0.00605}, {-0.00327, -0.07276, 1.07602}}}};
+constexpr Matrix3 kHillInset{
+    {{{0.59719, 0.35458, 0.04823}, {0.07600, 0.90834, 0.01566}, {0.02840, 0.13383, 0.83777}}}};
+constexpr Matrix3 kHillOutset{
+    {{{1.60475, -0.53108, -0.07367}, {-0.10208, 1.10813, -0.00605}, {-0.00327, -0.07276, 1.07602}}}};
 
 // Troy Sobotka's original AgX inset, for Rec.709.
 constexpr Matrix3 kAgxInset{{{{0.842479062253094, 0.0784335999999992, 0.0792237451477643},
@@ -17,18 +19,24 @@ constexpr Matrix3 kAgxInset{{{{0.842479062253094, 0.0784335999999992, 0.07922374
                               {0.0423756549057051, 0.0784336, 0.879142973793104}}}};
 
 Pass curve_pass(std::string_view name, Constants constants = {}) {
-  return {.kernel = {"tonemap", fmt::format("tonemap_{}", name)}, .constants = std::move(constants), .costly = true};
+  return {.kernel = {"tonemap", fmt::format("tonemap_{}", name)},
+          .constants = std::move(constants),
+          .costly = true};
 }
 
 Pass agx_pass(std::string_view look) {
   const scalar::Rows inset = constant(kAgxInset), outset = constant(inverse(kAgxInset));
-  if (look == "punchy") return curve_pass("agx_look", scalar::InsetConstants{inset, outset, {1, 1, 1}, 1.35F, 1.4F});
-  if (look == "golden") return curve_pass("agx_look", scalar::InsetConstants{inset, outset, {1, 0.9F, 0.5F}, 0.8F, 0.8F});
+  if (look == "punchy")
+    return curve_pass("agx_look", scalar::InsetConstants{inset, outset, {1, 1, 1}, 1.35F, 1.4F});
+  if (look == "golden")
+    return curve_pass("agx_look", scalar::InsetConstants{inset, outset, {1, 0.9F, 0.5F}, 0.8F, 0.8F});
   return curve_pass("agx", scalar::InsetConstants{inset, outset});
 }
 
 Pass bt2390_pass(const Tonemap& tonemap, double white_nits) {
-  const auto signal_of = [](double nits) -> double { return scalar::pq_encode(constant(nits / kPqPeakNits)); };
+  const auto signal_of = [](double nits) -> double {
+    return scalar::pq_encode(constant(nits / kPqPeakNits));
+  };
   scalar::Bt2390Constants constants{.to_pq_light = constant(white_nits / kPqPeakNits),
                                     .from_pq_light = constant(kPqPeakNits / white_nits),
                                     .peak_light = constant(tonemap.peak_nits / white_nits)};
@@ -36,7 +44,8 @@ Pass bt2390_pass(const Tonemap& tonemap, double white_nits) {
   const double peak = signal_of(tonemap.peak_nits);
   const double span = 1.5 * std::max(signal_of(tonemap.source_peak_nits) - peak, 1e-7);
   constants.knee_signal = constant(peak - span / 3);
-  constants.knee_light = std::min(scalar::pq_decode(constants.knee_signal) * constants.from_pq_light, constants.peak_light);
+  constants.knee_light =
+      std::min(scalar::pq_decode(constants.knee_signal) * constants.from_pq_light, constants.peak_light);
   constants.inverse_span = constant(1 / span);
   constants.span = constant(span);
   return curve_pass("bt2390", constants);
@@ -46,21 +55,24 @@ Pass tonemap_pass(const Tonemap& tonemap, double white_nits) {
   const std::string& curve = tonemap.curve;
   if (curve == "agx") return agx_pass(tonemap.look);
   if (curve == "bt2390") return bt2390_pass(tonemap, white_nits);
-  if (curve == "aces_hill") return curve_pass(curve, scalar::InsetConstants{constant(kHillInset), constant(kHillOutset)});
+  if (curve == "aces_hill")
+    return curve_pass(curve, scalar::InsetConstants{constant(kHillInset), constant(kHillOutset)});
   if (curve == "reinhard") return curve_pass(curve, scalar::WhiteConstants{0});
   if (curve == "reinhard_extended") {
     const double white = tonemap.white.value_or(4);
     return curve_pass("reinhard", scalar::WhiteConstants{constant(1 / (white * white))});
   }
   if (curve == "hable") {
-    return curve_pass(curve, scalar::WhiteConstants{1 / scalar::hable_curve(constant(2 * tonemap.white.value_or(5.6)))});
+    return curve_pass(
+        curve, scalar::WhiteConstants{1 / scalar::hable_curve(constant(2 * tonemap.white.value_or(5.6)))});
   }
   return curve_pass(curve);
 }
 
 }  // namespace
 
-ISOLUME_DEFINE_STAGE(Tonemap, ISOLUME_TONEMAP_SETTINGS, "tonemap", "Maps scene light to what a display can show.")
+ISOLUME_DEFINE_STAGE(Tonemap, ISOLUME_TONEMAP_SETTINGS, "tonemap",
+                     "Maps scene light to what a display can show.")
 
 void Tonemap::prepare(std::string_view name) const {
   const auto require = [&](bool met, std::string_view setting, std::string_view curves) {
@@ -78,11 +90,14 @@ void Tonemap::expand(Chain& chain) const {
          chain.stage_name(), chain.mapped_by());
   }
   if (chain.tag().light == Light::display && !chain.tag().hdr) {
-    fail("{} would tonemap twice: the frame is {}; remove the stage, or state the frame's space if it holds scene light",
-         chain.stage_name(), describe(chain.tag()));
+    fail(
+        "{} would tonemap twice: the frame is {}; remove the stage, or state the frame's space if it holds "
+        "scene light",
+        chain.stage_name(), describe(chain.tag()));
   }
   chain.require_linear();
-  if (curve == "agx" || curve == "aces_hill" || curve == "pbr_neutral") chain.convert({});  // defined on Rec.709
+  if (curve == "agx" || curve == "aces_hill" || curve == "pbr_neutral")
+    chain.convert({});  // defined on Rec.709
   chain.apply_alpha_rule();
   if (look == "golden") chain.may_add_color();
   ColorTag tag = chain.tag();

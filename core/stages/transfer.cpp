@@ -38,7 +38,10 @@ struct LogLaw {
 LogLaw log_law(Transfer transfer) {
   switch (transfer) {
     case Transfer::slog3:
-      return {0.01125, (171.2102946929 - 95) / 0.01125 / 1023, 95.0 / 1023, 1 / 0.19, 0.01 / 0.19, 261.5 / 1023, 420.0 / 1023};
+      return {0.01125,     (171.2102946929 - 95) / 0.01125 / 1023,
+              95.0 / 1023, 1 / 0.19,
+              0.01 / 0.19, 261.5 / 1023,
+              420.0 / 1023};
     case Transfer::vlog:
       return {0.01, 5.6, 0.125, 1, 0.00873, 0.241514, 0.598206};
     case Transfer::logc3:  // at EI 800
@@ -48,13 +51,15 @@ LogLaw log_law(Transfer transfer) {
     case Transfer::dlog:
       return {0.0078, 6.025, 0.0929, 0.9892, 0.0108, 0.256663, 0.584555};
     default:  // ACEScct, Academy S-2016-001
-      return {0.0078125, 10.5402377416545, 0.0729055341958355, 1, 0, portable::log2(10) / 17.52, 9.72 / 17.52};
+      return {0.0078125, 10.5402377416545,           0.0729055341958355, 1,
+              0,         portable::log2(10) / 17.52, 9.72 / 17.52};
   }
 }
 
 scalar::OklabConstants oklab_constants(const Primaries& primaries) {
   const Matrix3 to_lms = kRec709ToLms * rgb_to_rgb(primaries, {});
-  return {constant(to_lms), constant(inverse(to_lms)), constant(kConeRootsToOklab), constant(inverse(kConeRootsToOklab))};
+  return {constant(to_lms), constant(inverse(to_lms)), constant(kConeRootsToOklab),
+          constant(inverse(kConeRootsToOklab))};
 }
 
 Pass transfer_pass(const char* kernel, Constants constants = {}) {
@@ -66,13 +71,20 @@ Pass transfer_pass(const char* kernel, Constants constants = {}) {
 scalar::PowerCurve power_encoding(Transfer transfer, bool extended) {
   const PowerLaw law = power_law(transfer);
   const float high = extended ? 64 : 1;
-  return {constant(law.cut), constant(law.slope), constant(law.gain), constant(law.exponent), extended ? -high : 0, high, high};
+  return {constant(law.cut),
+          constant(law.slope),
+          constant(law.gain),
+          constant(law.exponent),
+          extended ? -high : 0,
+          high,
+          high};
 }
 
 scalar::PowerCurve power_decoding(Transfer transfer) {
   const PowerLaw law = power_law(transfer);
   const double cut = transfer == Transfer::srgb ? 0.04045 : law.at(law.cut);
-  return {constant(cut), constant(law.slope == 0 ? 0 : 1 / law.slope), constant(1 / law.gain), constant(1 / law.exponent)};
+  return {constant(cut), constant(law.slope == 0 ? 0 : 1 / law.slope), constant(1 / law.gain),
+          constant(1 / law.exponent)};
 }
 
 scalar::LogCurve log_encoding(Transfer transfer) {
@@ -89,7 +101,9 @@ scalar::LogCurve log_decoding(Transfer transfer) {
           constant(law.bias), constant(1 / law.log2_gain()), constant(law.log_offset)};
 }
 
-Pass matrix_pass(const Matrix3& matrix) { return transfer_pass("apply_matrix", scalar::MatrixConstants{constant(matrix)}); }
+Pass matrix_pass(const Matrix3& matrix) {
+  return transfer_pass("apply_matrix", scalar::MatrixConstants{constant(matrix)});
+}
 
 Pass encode_pass(Transfer transfer, double white_nits, bool extended) {
   switch (transfer) {

@@ -80,7 +80,8 @@ class VulkanBuffer : public Buffer {
 
 class VulkanProgram : public Program {
  public:
-  VulkanProgram(const std::shared_ptr<const Context>& context, Spirv module, size_t storage_bindings, Math math);
+  VulkanProgram(const std::shared_ptr<const Context>& context, Spirv module, size_t storage_bindings,
+                Math math);
 
   Owned<VkDescriptorSetLayout, &VolkDeviceTable::vkDestroyDescriptorSetLayout> set_layout;
   Owned<VkPipelineLayout, &VolkDeviceTable::vkDestroyPipelineLayout> layout;

@@ -5,18 +5,23 @@
 namespace isolume::gpu::vulkan {
 namespace {
 
-constexpr VkAccessFlags kShaderAccess = VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_UNIFORM_READ_BIT;
-constexpr size_t kUniformAlignment = 256;   // the most that a device may ask for
-constexpr size_t kLargestUpdate = 65536;    // of vkCmdUpdateBuffer
+constexpr VkAccessFlags kShaderAccess =
+    VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_UNIFORM_READ_BIT;
+constexpr size_t kUniformAlignment = 256;  // the most that a device may ask for
+constexpr size_t kLargestUpdate = 65536;   // of vkCmdUpdateBuffer
 
-VkBuffer handle_of(const Binding& binding) { return static_cast<const VulkanBuffer*>(binding.buffer)->handle(); }
+VkBuffer handle_of(const Binding& binding) {
+  return static_cast<const VulkanBuffer*>(binding.buffer)->handle();
+}
 
 }  // namespace
 
-void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
+void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages,
+                     VkAccessFlags access) {
   const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
                                 VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT, access};
-  context.vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
+  context.vk.vkCmdPipelineBarrier(commands,
+                                  VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT,
                                   stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
@@ -42,7 +47,8 @@ void Recorder::reserve(const Submission& submission, size_t constant_bytes) {
                                         .maxSets = 2 * launches,
                                         .poolSizeCount = sizes.size(),
                                         .pPoolSizes = sizes.data()};
-  check(vk.vkCreateDescriptorPool(context_->device, &pool, nullptr, descriptors_.out()), "creating descriptors");
+  check(vk.vkCreateDescriptorPool(context_->device, &pool, nullptr, descriptors_.out()),
+        "creating descriptors");
   const VkQueryPoolCreateInfo queries{.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                       .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                       .queryCount = 2 * launches + 1};
@@ -53,21 +59,26 @@ void Recorder::reserve(const Submission& submission, size_t constant_bytes) {
 
 VkDescriptorSet Recorder::describe_bindings(const Launch& launch, size_t constants_offset) {
   VkDescriptorSetLayout layout = static_cast<const VulkanProgram*>(launch.program)->set_layout.get();
-  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr, descriptors_.get(), 1, &layout};
+  const VkDescriptorSetAllocateInfo info{VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                         descriptors_.get(), 1, &layout};
   VkDescriptorSet set = VK_NULL_HANDLE;
   check(context_->vk.vkAllocateDescriptorSets(context_->device, &info, &set), "allocating descriptors");
-  std::vector<VkDescriptorBufferInfo> buffers{{constants_->handle(), constants_offset, launch.constants.size()}};
-  for (const Binding& binding : launch.bindings) buffers.push_back({handle_of(binding), binding.offset, binding.bytes});
+  std::vector<VkDescriptorBufferInfo> buffers{
+      {constants_->handle(), constants_offset, launch.constants.size()}};
+  for (const Binding& binding : launch.bindings)
+    buffers.push_back({handle_of(binding), binding.offset, binding.bytes});
   std::vector<VkWriteDescriptorSet> writes;
   for (uint32_t binding = 0; binding < buffers.size(); ++binding) {
     writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                       .dstSet = set,
                       .dstBinding = binding,
                       .descriptorCount = 1,
-                      .descriptorType = binding == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                      .descriptorType = binding == 0 ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                                                     : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
                       .pBufferInfo = &buffers[binding]});
   }
-  context_->vk.vkUpdateDescriptorSets(context_->device, static_cast<uint32_t>(writes.size()), writes.data(), 0, nullptr);
+  context_->vk.vkUpdateDescriptorSets(context_->device, static_cast<uint32_t>(writes.size()), writes.data(),
+                                      0, nullptr);
   return set;
 }
 
@@ -87,15 +98,18 @@ void Recorder::record(VkCommandBuffer commands, const Submission& submission) {
   }
   reserve(submission, constants.size());
   for (size_t done = 0; done < constants.size(); done += kLargestUpdate) {
-    vk.vkCmdUpdateBuffer(commands, constants_->handle(), done, std::min(kLargestUpdate, constants.size() - done), &constants[done]);
+    vk.vkCmdUpdateBuffer(commands, constants_->handle(), done,
+                         std::min(kLargestUpdate, constants.size() - done), &constants[done]);
   }
-  for (const Binding& binding : submission.zeroed) vk.vkCmdFillBuffer(commands, handle_of(binding), binding.offset, binding.bytes, 0);
+  for (const Binding& binding : submission.zeroed)
+    vk.vkCmdFillBuffer(commands, handle_of(binding), binding.offset, binding.bytes, 0);
   vk.vkCmdResetQueryPool(commands, timestamps_.get(), 0, launch_capacity_ + 1);
   wait_for_writes(*context_, commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, kShaderAccess);
 
   const auto stamp = [&] {
     if (context_->timestamp_bits == 0) return;
-    vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(), stamps_written_++);
+    vk.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(),
+                           stamps_written_++);
   };
   stamp();
   for (size_t index = 0; index < submission.launches.size(); ++index) {
@@ -104,13 +118,15 @@ void Recorder::record(VkCommandBuffer commands, const Submission& submission) {
     if (launch.barrier && index > 0) {
       const VkMemoryBarrier barrier{VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr, VK_ACCESS_SHADER_WRITE_BIT,
                                     VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT};
-      vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1,
-                              &barrier, 0, nullptr, 0, nullptr);
+      vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                              VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &barrier, 0, nullptr, 0, nullptr);
     }
     VkDescriptorSet set = describe_bindings(launch, offsets[index]);
     vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.pipeline.get());
-    vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout.get(), 0, 1, &set, 0, nullptr);
-    vk.vkCmdDispatch(commands, static_cast<uint32_t>(launch.groups[0]), static_cast<uint32_t>(launch.groups[1]), 1);
+    vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, program.layout.get(), 0, 1, &set, 0,
+                               nullptr);
+    vk.vkCmdDispatch(commands, static_cast<uint32_t>(launch.groups[0]),
+                     static_cast<uint32_t>(launch.groups[1]), 1);
     if (timed_ || index + 1 == submission.launches.size()) stamp();
   }
 }
@@ -118,13 +134,14 @@ void Recorder::record(VkCommandBuffer commands, const Submission& submission) {
 bool Recorder::read_times(Timings& timings) const {
   if (stamps_written_ == 0) return false;
   std::vector<uint64_t> stamps(stamps_written_);
-  check(context_->vk.vkGetQueryPoolResults(context_->device, timestamps_.get(), 0, stamps_written_, 8 * stamps.size(),
-                                           stamps.data(), 8, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
+  check(context_->vk.vkGetQueryPoolResults(context_->device, timestamps_.get(), 0, stamps_written_,
+                                           8 * stamps.size(), stamps.data(), 8,
+                                           VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
         "reading timestamps");
   const uint64_t valid = ~uint64_t{0} >> (64 - context_->timestamp_bits);
   for (size_t i = 1; i < stamps.size(); ++i) {
-    const double milliseconds =
-        static_cast<double>((stamps[i] - stamps[i - 1]) & valid) * context_->properties.limits.timestampPeriod * 1e-6;
+    const double milliseconds = static_cast<double>((stamps[i] - stamps[i - 1]) & valid) *
+                                context_->properties.limits.timestampPeriod * 1e-6;
     timings.compute += milliseconds;
     if (timed_) timings.dispatches.push_back(milliseconds);
   }

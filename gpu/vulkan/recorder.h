@@ -6,7 +6,8 @@
 namespace isolume::gpu::vulkan {
 
 // Makes all earlier transfers and dispatches finish, and their writes visible, before `stages` go on.
-void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access);
+void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages,
+                     VkAccessFlags access);
 
 // Holds what the recorded commands refer to: descriptors, constants and timestamps. They must have finished
 // before it records again or is destroyed.

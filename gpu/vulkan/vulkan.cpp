@@ -49,16 +49,22 @@ class Staging {
 class VulkanDevice : public Device {
  public:
   VulkanDevice(const std::shared_ptr<const Context>& context, const VulkanOptions& options)
-      : context_(context), pool_(context), fence_(context), recorder_(context),
-        uploads_(context, Memory::upload), downloads_(context, Memory::download) {
+      : context_(context),
+        pool_(context),
+        fence_(context),
+        recorder_(context),
+        uploads_(context, Memory::upload),
+        downloads_(context, Memory::download) {
     const bool discrete = context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
     image_memory_ = discrete || options.always_stage ? Memory::device : Memory::shared;
     const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
                                        VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, context->queue_family};
-    check(context->vk.vkCreateCommandPool(context->device, &pool, nullptr, pool_.out()), "creating a command pool");
-    const VkCommandBufferAllocateInfo commands{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr, pool_.get(),
-                                               VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
-    check(context->vk.vkAllocateCommandBuffers(context->device, &commands, &commands_), "creating a command buffer");
+    check(context->vk.vkCreateCommandPool(context->device, &pool, nullptr, pool_.out()),
+          "creating a command pool");
+    const VkCommandBufferAllocateInfo commands{VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                               pool_.get(), VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+    check(context->vk.vkAllocateCommandBuffers(context->device, &commands, &commands_),
+          "creating a command buffer");
     const VkFenceCreateInfo fence{VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     check(context->vk.vkCreateFence(context->device, &fence, nullptr, fence_.out()), "creating a fence");
   }
@@ -97,7 +103,8 @@ class VulkanDevice : public Device {
     timings.upload = watch.lap();
     VkFence fence = fence_.get();
     check(vk.vkResetFences(context_->device, 1, &fence), "resetting a fence");
-    const VkSubmitInfo info{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
+    const VkSubmitInfo info{
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
     check(vk.vkQueueSubmit(context_->queue, 1, &info, fence), "submitting a frame");
     check(vk.vkWaitForFences(context_->device, 1, &fence, VK_TRUE, UINT64_MAX), "running a frame");
     const double waited = watch.lap();
@@ -113,7 +120,8 @@ class VulkanDevice : public Device {
   static void share_bus_time(const Submission& submission, double milliseconds, Timings& timings) {
     const auto staged_bytes = [](const std::vector<Transfer>& transfers) {
       double bytes = 0;
-      for (const Transfer& transfer : transfers) bytes += buffer_of(transfer).mapped() ? 0 : static_cast<double>(transfer.bytes);
+      for (const Transfer& transfer : transfers)
+        bytes += buffer_of(transfer).mapped() ? 0 : static_cast<double>(transfer.bytes);
       return bytes;
     };
     const double up = staged_bytes(submission.uploads), down = staged_bytes(submission.downloads);
@@ -142,7 +150,8 @@ Instance create_instance() {
   Instance instance{.version = std::min<uint32_t>(volkGetInstanceVersion(), VK_API_VERSION_1_2)};
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "isolume", .apiVersion = instance.version};
-  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+  const VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                  .pApplicationInfo = &application};
   if (vkCreateInstance(&info, nullptr, &instance.handle) != VK_SUCCESS) return {};
   volkLoadInstanceOnly(instance.handle);
   return instance;
@@ -169,7 +178,8 @@ DeviceInfo info_of(VkPhysicalDevice physical, uint32_t instance_version) {
 std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options) {
   static const vulkan::Instance instance = vulkan::create_instance();
   uint32_t count = 0;
-  if (!instance.handle || vkEnumeratePhysicalDevices(instance.handle, &count, nullptr) != VK_SUCCESS) return {};
+  if (!instance.handle || vkEnumeratePhysicalDevices(instance.handle, &count, nullptr) != VK_SUCCESS)
+    return {};
   std::vector<VkPhysicalDevice> physicals(count);
   vulkan::check(vkEnumeratePhysicalDevices(instance.handle, &count, physicals.data()), "listing devices");
   std::vector<DeviceCandidate> candidates;

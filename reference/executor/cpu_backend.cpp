@@ -36,7 +36,8 @@ std::vector<NamedPath> supported_paths() {
   std::vector<NamedPath> paths{{"baseline", baseline::code_path}};
 #ifdef __x86_64__
   // Every CPU with AVX2 and FMA has F16C too.
-  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) paths.push_back({"avx2", avx2::code_path});
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+    paths.push_back({"avx2", avx2::code_path});
   if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
       __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl")) {
     paths.push_back({"avx512", avx512::code_path});
@@ -46,11 +47,19 @@ std::vector<NamedPath> supported_paths() {
 }
 
 Surface surface_of(const Shape& shape, std::byte* data, ptrdiff_t row_bytes, ptrdiff_t plane_bytes) {
-  return {data,         row_bytes,      plane_bytes, shape.width,
-          shape.height, shape.channels, static_cast<int>(shape.pixel_bytes()), shape.format};
+  return {data,
+          row_bytes,
+          plane_bytes,
+          shape.width,
+          shape.height,
+          shape.channels,
+          static_cast<int>(shape.pixel_bytes()),
+          shape.format};
 }
 
-Surface interleaved(const Image& image) { return surface_of(image.shape(), image.row(0), image.row_stride(), 0); }
+Surface interleaved(const Image& image) {
+  return surface_of(image.shape(), image.row(0), image.row_stride(), 0);
+}
 
 ptrdiff_t plane_bytes_of(const Shape& shape) {
   if (shape.format == Format::uint32) return 0;
@@ -103,8 +112,8 @@ class Execution {
     for (const Step& step : dispatch.steps) steps.push_back(call_of(graph_.pass(step.pass), step.counts));
     const Pass& last = graph_.pass(graph_.image(dispatch.output).writer);
     const Shape& domain = graph_.image(dispatch.gather >= 0 ? last.source : dispatch.output).shape;
-    Job job{surface(dispatch.source), domain.width, domain.height, steps.data(), static_cast<int>(steps.size()), {},
-            surface(dispatch.output)};
+    Job job{surface(dispatch.source),       domain.width, domain.height,           steps.data(),
+            static_cast<int>(steps.size()), {},           surface(dispatch.output)};
     if (dispatch.gather < 0) return run_bands(path_.store, job, 1);
     job.gather = call_of(last, false);
     // Gathers recompute a few rows at each band's edge.
@@ -119,7 +128,9 @@ class Execution {
 
  private:
   const Image& host(ImageId id) const { return images_[static_cast<size_t>(id)]; }
-  Surface surface(ImageId id) const { return id == kNoImage ? Surface{} : surfaces_[static_cast<size_t>(id)]; }
+  Surface surface(ImageId id) const {
+    return id == kNoImage ? Surface{} : surfaces_[static_cast<size_t>(id)];
+  }
 
   // Kernels expect planes, except of the frame's own buffers and of counters.
   bool uses_host_memory(ImageId id) const {
@@ -151,7 +162,8 @@ class Execution {
       const Shape& shape = graph_.image(id).shape;
       std::byte* start = memory + slot_end[static_cast<size_t>(plan_.slot_of[static_cast<size_t>(id)])];
       if (plane_bytes_of(shape) != 0) start += sizeof(float) * kRowPadding;
-      surfaces_[static_cast<size_t>(id)] = surface_of(shape, start, working_row_bytes(shape), plane_bytes_of(shape));
+      surfaces_[static_cast<size_t>(id)] =
+          surface_of(shape, start, working_row_bytes(shape), plane_bytes_of(shape));
     }
   }
 

@@ -1,6 +1,6 @@
 // The lane types of the CPU reference: one SIMD register of pixels. Float arithmetic is Eigen's, coefficient
-// by coefficient on fixed-size arrays. What Eigen 3.4 does not vectorise (select, casts, wide integers) is done
-// on the compiler's vector types. This folder is the only place that knows an instruction set.
+// by coefficient on fixed-size arrays. What Eigen 3.4 does not vectorise (select, casts, wide integers) is
+// done on the compiler's vector types. This folder is the only place that knows an instruction set.
 //
 // Compiled once for each instruction set, with ISOLUME_LANES (and Eigen's namespace) named after it.
 #pragma once
@@ -27,8 +27,13 @@ inline constexpr int kLanes = 4;
 
 using uint = uint32_t;
 
-template <class Element, int Count = kLanes>
-using Vector [[gnu::vector_size(sizeof(Element) * Count)]] = Element;
+template <class Element>
+struct VectorOf {
+  typedef Element Type __attribute__((vector_size(sizeof(Element) * kLanes)));
+  typedef Type Unaligned __attribute__((aligned(sizeof(Element))));
+};
+template <class Element>
+using Vector = typename VectorOf<Element>::Type;
 using Floats = Vector<float>;
 
 #ifdef __AVX512F__
@@ -50,7 +55,8 @@ struct Lanes {
   LANE_FN explicit Lanes(Vector<Element> all) : values(all) {}
   // Converts the value, as GLSL's constructors do; floats are cut toward zero.
   template <class Other>
-  LANE_FN explicit Lanes(Lanes<Other> other) : values(__builtin_convertvector(other.values, Vector<Element>)) {}
+  LANE_FN explicit Lanes(Lanes<Other> other)
+      : values(__builtin_convertvector(other.values, Vector<Element>)) {}
 
   LANE_FN static Lanes load(const void* from) {
     Lanes loaded;
@@ -58,8 +64,7 @@ struct Lanes {
     return loaded;
   }
   LANE_FN void store(Element* to) const {
-    using Unaligned [[gnu::aligned(sizeof(Element))]] = Vector<Element>;
-    *reinterpret_cast<Unaligned*>(to) = values;
+    *reinterpret_cast<typename VectorOf<Element>::Unaligned*>(to) = values;
   }
 };
 
@@ -70,7 +75,7 @@ using word = Lanes<uint32_t>;
 using LaneArray = Eigen::Array<float, kLanes, 1>;
 
 #define ISOLUME_EIGEN_OPERATION(name, expression)                            \
-  [[gnu::flatten]] LANE_FN real name(real left, real right) {                \
+  [[gnu::flatten]] inline real name(real left, real right) {                 \
     const Eigen::Map<const LaneArray> a(reinterpret_cast<float*>(&left));    \
     const Eigen::Map<const LaneArray> b(reinterpret_cast<float*>(&right));   \
     real result;                                                             \
@@ -84,31 +89,31 @@ ISOLUME_EIGEN_OPERATION(min, a.min(b))
 ISOLUME_EIGEN_OPERATION(max, a.max(b))
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types and operators.
-#define ISOLUME_INTEGER_OPERATIONS(Type, Element)                                                      \
-  LANE_FN Type operator+(Type a, Type b) { return Type(word(word(a).values + word(b).values)); }      \
-  LANE_FN Type operator-(Type a, Type b) { return Type(word(word(a).values - word(b).values)); }      \
-  LANE_FN Type operator*(Type a, Type b) { return Type(word(word(a).values * word(b).values)); }      \
-  LANE_FN Type operator&(Type a, Type b) { return Type(a.values & b.values); }                        \
-  LANE_FN Type operator|(Type a, Type b) { return Type(a.values | b.values); }                        \
-  LANE_FN Type operator^(Type a, Type b) { return Type(a.values ^ b.values); }                        \
-  LANE_FN Type operator<<(Type a, Element count) { return Type(word(word(a).values << count)); }      \
-  LANE_FN Type operator>>(Type a, Element count) { return Type(a.values >> count); }                  \
-  LANE_FN Type min(Type a, Type b) { return Type(a.values < b.values ? a.values : b.values); }        \
+#define ISOLUME_INTEGER_OPERATIONS(Type, Element)                                                \
+  LANE_FN Type operator+(Type a, Type b) { return Type(word(word(a).values + word(b).values)); } \
+  LANE_FN Type operator-(Type a, Type b) { return Type(word(word(a).values - word(b).values)); } \
+  LANE_FN Type operator*(Type a, Type b) { return Type(word(word(a).values * word(b).values)); } \
+  LANE_FN Type operator&(Type a, Type b) { return Type(a.values & b.values); }                   \
+  LANE_FN Type operator|(Type a, Type b) { return Type(a.values | b.values); }                   \
+  LANE_FN Type operator^(Type a, Type b) { return Type(a.values ^ b.values); }                   \
+  LANE_FN Type operator<<(Type a, Element count) { return Type(word(word(a).values << count)); } \
+  LANE_FN Type operator>>(Type a, Element count) { return Type(a.values >> count); }             \
+  LANE_FN Type min(Type a, Type b) { return Type(a.values < b.values ? a.values : b.values); }   \
   LANE_FN Type max(Type a, Type b) { return Type(a.values < b.values ? b.values : a.values); }
 ISOLUME_INTEGER_OPERATIONS(integer, int32_t)
 ISOLUME_INTEGER_OPERATIONS(word, uint32_t)
 
 #ifdef __AVX512F__
-#define ISOLUME_COMPARISON(op, float_test, integer_test)                                                   \
+#define ISOLUME_COMPARISON(op, float_test, integer_test)                                                    \
   LANE_FN mask operator op(real a, real b) { return {_mm512_cmp_ps_mask(a.values, b.values, float_test)}; } \
-  LANE_FN mask operator op(integer a, integer b) {                                                         \
-    return {_mm512_cmp_epi32_mask(__m512i(a.values), __m512i(b.values), integer_test)};                    \
-  }                                                                                                        \
-  LANE_FN mask operator op(word a, word b) {                                                               \
-    return {_mm512_cmp_epu32_mask(__m512i(a.values), __m512i(b.values), integer_test)};                    \
+  LANE_FN mask operator op(integer a, integer b) {                                                          \
+    return {_mm512_cmp_epi32_mask(__m512i(a.values), __m512i(b.values), integer_test)};                     \
+  }                                                                                                         \
+  LANE_FN mask operator op(word a, word b) {                                                                \
+    return {_mm512_cmp_epu32_mask(__m512i(a.values), __m512i(b.values), integer_test)};                     \
   }
 #else
-#define ISOLUME_COMPARISON(op, float_test, integer_test)                                \
+#define ISOLUME_COMPARISON(op, float_test, integer_test)                            \
   LANE_FN mask operator op(real a, real b) { return {a.values op b.values}; }       \
   LANE_FN mask operator op(integer a, integer b) { return {a.values op b.values}; } \
   LANE_FN mask operator op(word a, word b) { return {a.values op b.values}; }
@@ -158,7 +163,7 @@ LANE_FN integer select(mask condition, integer if_true, integer if_false) {
 LANE_FN real operator-(real x) { return real(-x.values); }
 LANE_FN real abs(real x) { return real_from_bits(bits_of(x) & 0x7fffffffU); }
 
-[[gnu::flatten]] LANE_FN real floor(real x) {
+[[gnu::flatten]] inline real floor(real x) {
   real result;
   Eigen::Map<LaneArray>(reinterpret_cast<float*>(&result)) =
       Eigen::Map<const LaneArray>(reinterpret_cast<float*>(&x)).floor();
@@ -178,7 +183,8 @@ LANE_FN real gather(const float* values, integer index) {
   asm("" : "+m"(indices));  // reading indices back from memory is faster than extracting them
   return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
     return real(Floats{values[indices[Lane]]...});
-  }(std::make_integer_sequence<int, kLanes>{});
+  }
+  (std::make_integer_sequence<int, kLanes>{});
 }
 
 // table[index & 15]
@@ -186,7 +192,9 @@ LANE_FN real pick(const float (&table)[16], word index) {
 #if defined(__AVX512F__)
   return real(_mm512_permutexvar_ps(__m512i(index.values), real::load(table).values));
 #elif defined(__AVX2__)
-  const auto from = [&](int first) { return _mm256_permutevar8x32_ps(real::load(table + first).values, __m256i(index.values)); };
+  const auto from = [&](int first) {
+    return _mm256_permutevar8x32_ps(real::load(table + first).values, __m256i(index.values));
+  };
   return real(_mm256_blendv_ps(from(0), from(8), real_from_bits(index << 28U).values));
 #else
   return gather(table, integer(index & 15U));

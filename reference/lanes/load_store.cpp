@@ -12,7 +12,8 @@ template <Format Stored>
 LANE_FN real load_samples(const std::byte* group, int part) {
   if constexpr (Stored == Format::float32) return real::load(group + 4 * kLanes * part);
   if constexpr (Stored == Format::half) return load_halves(group + 2 * kLanes * part);
-  if constexpr (Stored == Format::uint16) return real(integer(load_narrow<uint16_t>(group + 2 * kLanes * part)));
+  if constexpr (Stored == Format::uint16)
+    return real(integer(load_narrow<uint16_t>(group + 2 * kLanes * part)));
   return real(integer(load_narrow<uint8_t>(group + kLanes * part)));
 }
 
@@ -20,7 +21,8 @@ template <Format Stored>
 LANE_FN void store_samples(std::byte* group, int part, real samples) {
   if constexpr (Stored == Format::float32) samples.store(reinterpret_cast<float*>(group) + kLanes * part);
   if constexpr (Stored == Format::half) store_halves(group + 2 * kLanes * part, samples);
-  if constexpr (Stored == Format::uint16) store_narrow<uint16_t>(group + 2 * kLanes * part, word(integer(samples)));
+  if constexpr (Stored == Format::uint16)
+    store_narrow<uint16_t>(group + 2 * kLanes * part, word(integer(samples)));
   if constexpr (Stored == Format::uint8) store_narrow<uint8_t>(group + kLanes * part, word(integer(samples)));
 }
 
@@ -65,7 +67,8 @@ LANE_FN void store_group(std::byte* group, rgb c, real alpha) {
     put(1, zip_triples<1>(c.r, c.g, c.b));
     put(2, zip_triples<2>(c.r, c.g, c.b));
   } else {
-    const real rb0 = zip<0>(c.r, c.b), rb1 = zip<1>(c.r, c.b), ga0 = zip<0>(c.g, alpha), ga1 = zip<1>(c.g, alpha);
+    const real rb0 = zip<0>(c.r, c.b), rb1 = zip<1>(c.r, c.b), ga0 = zip<0>(c.g, alpha),
+               ga1 = zip<1>(c.g, alpha);
     put(0, zip<0>(rb0, ga0));
     put(1, zip<1>(rb0, ga0));
     put(2, zip<0>(rb1, ga1));
@@ -75,7 +78,7 @@ LANE_FN void store_group(std::byte* group, rgb c, real alpha) {
 
 // A last group that is not full goes through `spare`, so that no byte outside the row is touched.
 template <Format Stored, int Channels, bool Storing>
-[[gnu::flatten]] void move_interleaved(Tile& tile, std::byte* row, size_t pixel_bytes) {
+KERNEL_FN void move_interleaved(Tile& tile, std::byte* row, size_t pixel_bytes) {
   const auto move_group = [&](std::byte* group, int i) {
     if constexpr (Storing) {
       store_group<Stored, Channels>(group, load_color(tile, i), load_alpha(tile, i));
@@ -104,9 +107,10 @@ constexpr Mover kMovers[]{move_interleaved<Stored, 1, Storing>, move_interleaved
 template <bool Storing>
 void move_any_interleaved(Tile& tile, const Surface& image) {
   const int index = image.channels - 1;
-  const Mover by_format[]{kMovers<Format::float32, Storing>[index],     kMovers<Format::half, Storing>[index],
-                          kMovers<Format::uint8, Storing>[index],       kMovers<Format::uint16, Storing>[index],
-                          move_interleaved<Format::rgb9e5, 3, Storing>, move_interleaved<Format::r11g11b10, 3, Storing>};
+  const Mover by_format[]{
+      kMovers<Format::float32, Storing>[index],     kMovers<Format::half, Storing>[index],
+      kMovers<Format::uint8, Storing>[index],       kMovers<Format::uint16, Storing>[index],
+      move_interleaved<Format::rgb9e5, 3, Storing>, move_interleaved<Format::r11g11b10, 3, Storing>};
   std::byte* row = image.data + tile.y * image.row_bytes + ptrdiff_t{tile.x} * image.pixel_bytes;
   by_format[static_cast<int>(image.format)](tile, row, static_cast<size_t>(image.pixel_bytes));
 }
@@ -119,7 +123,7 @@ void fill_lanes(float* to, real value, int count) {
   for (int i = 0; i < count; i += kLanes) value.store(to + i);
 }
 
-void round_to_format(Tile& tile, const Surface& image) {
+KERNEL_FN void round_to_format(Tile& tile, const Surface& image) {
   if (image.format == Format::half) {
     for (int channel = 0; channel < image.channels; ++channel) {
       for_lanes(tile, [&](int i) {
@@ -131,7 +135,8 @@ void round_to_format(Tile& tile, const Surface& image) {
   } else if (image.format == Format::rgb9e5) {
     for_lanes(tile, [&](int i) { store_color(tile, i, unpack_rgb9e5(pack_rgb9e5(load_color(tile, i)))); });
   } else if (image.format == Format::r11g11b10) {
-    for_lanes(tile, [&](int i) { store_color(tile, i, unpack_r11g11b10(pack_r11g11b10(load_color(tile, i)))); });
+    for_lanes(tile,
+              [&](int i) { store_color(tile, i, unpack_r11g11b10(pack_r11g11b10(load_color(tile, i)))); });
   }
 }
 

@@ -12,7 +12,8 @@ template <class Lane, class From>
 LANE_FN Lane shuffle(Lane a, Lane b, From /*from*/) {
   return [&]<int... I>(std::integer_sequence<int, I...>) __attribute__((always_inline)) {
     return Lane(__builtin_shufflevector(a.values, b.values, From{}(I)...));
-  }(std::make_integer_sequence<int, kLanes>{});
+  }
+  (std::make_integer_sequence<int, kLanes>{});
 }
 
 // Of a followed by b: the even (Odd = 0) or the odd lanes.
@@ -38,7 +39,8 @@ LANE_FN real unzip_triples(real a, real b, real c) {
 template <int Part>
 LANE_FN real zip_triples(real r, real g, real b) {
   constexpr int kFirst = Part * kLanes;
-  const real two = shuffle(r, g, [](int i) { return (kFirst + i) / 3 + ((kFirst + i) % 3 == 1 ? kLanes : 0); });
+  const real two =
+      shuffle(r, g, [](int i) { return (kFirst + i) / 3 + ((kFirst + i) % 3 == 1 ? kLanes : 0); });
   return shuffle(two, b, [](int i) { return (kFirst + i) % 3 == 2 ? kLanes + (kFirst + i) / 3 : i; });
 }
 
@@ -75,7 +77,8 @@ LANE_FN word load_narrow(const void* from) {
   if constexpr (sizeof(Narrow) == 1) {
     return word(Vector<uint32_t>(_mm512_cvtepu8_epi32(_mm_loadu_si128(static_cast<const __m128i*>(from)))));
   } else {
-    return word(Vector<uint32_t>(_mm512_cvtepu16_epi32(_mm256_loadu_si256(static_cast<const __m256i*>(from)))));
+    return word(
+        Vector<uint32_t>(_mm512_cvtepu16_epi32(_mm256_loadu_si256(static_cast<const __m256i*>(from)))));
   }
 #else
   Vector<Narrow> narrow;

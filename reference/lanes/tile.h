@@ -1,4 +1,5 @@
-// A run of pixels from one row, as planes that stay in the L1 cache while one pass after another works on them.
+// A run of pixels from one row, as planes that stay in the L1 cache while one pass after another works on
+// them.
 #pragma once
 
 #include "core/math/rgb.h"
@@ -19,6 +20,9 @@ struct Tile {
 };
 
 }  // namespace isolume::reference
+
+// On a function that loops over lanes: everything that it calls, lambdas included, is inlined.
+#define KERNEL_FN [[gnu::flatten]]
 
 namespace isolume::ISOLUME_LANES {
 
@@ -53,7 +57,7 @@ LANE_FN integer columns(const Tile& tile, int i) { return lane_index() + (tile.x
 
 // Calls body(i) for each group of lanes; i is the first one's place in the tile.
 template <class Body>
-[[gnu::flatten]] LANE_FN void for_lanes(Tile& tile, const Body& body) {
+LANE_FN void for_lanes(Tile& tile, const Body& body) {
   const int count = tile.count;
   const std::byte* ahead = tile.ahead;
   const std::byte* const ahead_end = tile.ahead_end;
@@ -81,13 +85,13 @@ LANE_FN void make_value(Tile& tile, const Formula& formula) {
 
 // A pixel kernel that is one formula of core/math and nothing more.
 template <class Block, rgb (*Formula)(rgb, const Block&)>
-void formula_kernel(Tile& tile, const PassCall& call) {
+KERNEL_FN void formula_kernel(Tile& tile, const PassCall& call) {
   const auto constants = constants_of<Block>(call);
   map_color(tile, [&](rgb color, int) { return Formula(color, constants); });
 }
 
 #define FORMULA_KERNEL(Block, formula) \
-  { #formula, formula_kernel<Block, formula>, nullptr }
+  { #formula, formula_kernel < Block, formula>, nullptr }
 
 LANE_FN int clamp_index(int index, int size) { return index < 0 ? 0 : index < size ? index : size - 1; }
 
@@ -113,7 +117,8 @@ template <class Visit>
 LANE_FN void for_tiles_of_row(Tile& tile, const Job& job, int y, const Visit& visit) {
   for (int x = 0; x < job.width; x += kTileWidth) {
     const bool last = x + kTileWidth >= job.width;
-    compute_tile(tile, job, x, y, last ? job.width - x : kTileWidth, last ? 0 : x + kTileWidth, last ? y + 1 : y);
+    compute_tile(tile, job, x, y, last ? job.width - x : kTileWidth, last ? 0 : x + kTileWidth,
+                 last ? y + 1 : y);
     visit(tile);
   }
 }

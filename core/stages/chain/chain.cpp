@@ -33,8 +33,13 @@ Graph build_graph(const std::vector<Stage>& stages, const PipelineSettings& sett
   return std::move(chain.graph_);
 }
 
-Chain::Chain(const std::vector<Stage>& stages, const PipelineSettings& settings, const Frame& frame, bool alone)
-    : stages_(stages), settings_(settings), frame_(frame), alone_(alone), tag_(frame.tag),
+Chain::Chain(const std::vector<Stage>& stages, const PipelineSettings& settings, const Frame& frame,
+             bool alone)
+    : stages_(stages),
+      settings_(settings),
+      frame_(frame),
+      alone_(alone),
+      tag_(frame.tag),
       grey_(frame.color.channels() == 1) {
   tag_.bits = 0;
   if (alone) tag_ = {.alpha = frame.tag.alpha};
@@ -127,8 +132,8 @@ void Chain::retag(const ColorTag& tag) {
 void Chain::convert(const ColorSpace& target, bool extended) {
   if (tag_.space == target) return;
   if (target.transfer == Transfer::hlg && peak_nits_ > kHlgPeakNits) {
-    fail("{}: hlg reaches {} nits and would clip light mapped to {}; lower {}.peak_nits, or use pq", stage_name_,
-         kHlgPeakNits, peak_nits_, mapped_by_);
+    fail("{}: hlg reaches {} nits and would clip light mapped to {}; lower {}.peak_nits, or use pq",
+         stage_name_, kHlgPeakNits, peak_nits_, mapped_by_);
   }
   ColorTag tag = tag_;
   if (tag.space.transfer != Transfer::linear) {

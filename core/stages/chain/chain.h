@@ -1,5 +1,5 @@
-// What a stage sees while it expands into passes: the frame's description, the colour so far with its tag, and
-// the conversions between tags.
+// What a stage sees while it expands into passes: the frame's description, the colour so far with its tag,
+// and the conversions between tags.
 #pragma once
 
 #include <string>
@@ -47,7 +47,8 @@ class Chain {
   // Adds a pass that several stages may share, unless an image of that name is there already.
   ImageId add_shared(const std::string& name, Pass pass, const Shape& shape);
   // Adds a pixel pass that takes the colour and replaces it. An empty `part` names it after the stage.
-  void apply(std::string_view part, Pass pass, std::optional<ColorTag> tag = {}, Format format = Format::float32);
+  void apply(std::string_view part, Pass pass, std::optional<ColorTag> tag = {},
+             Format format = Format::float32);
   // Makes a tagged image the colour.
   void replace_color(ImageId image);
   // States what the colour's numbers mean, without changing them.
@@ -100,7 +101,9 @@ class Chain {
 
 // Host values as constants: rounded to float32 and settled.
 inline float constant(double value) { return scalar::settle(static_cast<float>(value)); }
-inline scalar::Triple constant(const Vector3& v) { return {constant(v[0]), constant(v[1]), constant(v[2]), 0}; }
+inline scalar::Triple constant(const Vector3& v) {
+  return {constant(v[0]), constant(v[1]), constant(v[2]), 0};
+}
 inline scalar::Rows constant(const Matrix3& m) {
   return {constant(m.rows[0]), constant(m.rows[1]), constant(m.rows[2])};
 }

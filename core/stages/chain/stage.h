@@ -35,8 +35,9 @@ class Stage {
  public:
   // From a settings struct: Stage(Bloom{.levels = 5}). `name` tells repeated stages apart.
   template <class Settings>
-    requires requires { Settings::type(); }
-  Stage(const Settings& settings, std::string name = {}) : Stage(Settings::type(), &settings, {}, std::move(name)) {}
+  requires requires { Settings::type(); }
+  Stage(const Settings& settings, std::string name = {})
+      : Stage(Settings::type(), &settings, {}, std::move(name)) {}
   Stage(const StageType& type, const Values& values, std::string name = {})
       : Stage(type, nullptr, values, std::move(name)) {}
 
@@ -66,7 +67,8 @@ namespace detail {
 // A settings struct may also have:
 //   void prepare(std::string_view name)   checks that span settings, and reading files;
 //   static std::vector<Stage> samples()   settings for the agreement tests and benchmarks, if the defaults,
-//                                         with each choice and flag varied in turn, do not reach all its code.
+//                                         with each choice and flag varied in turn, do not reach all its
+//                                         code.
 template <class Settings>
 StageType make_stage_type(const char* name, const char* class_name, const char* help) {
   return {name,
@@ -77,7 +79,8 @@ StageType make_stage_type(const char* name, const char* class_name, const char* 
             return std::make_shared<Settings>(from ? *static_cast<const Settings*>(from) : Settings{});
           },
           []([[maybe_unused]] void* settings, [[maybe_unused]] std::string_view own_name) {
-            if constexpr (requires { &Settings::prepare; }) static_cast<Settings*>(settings)->prepare(own_name);
+            if constexpr (requires { &Settings::prepare; })
+              static_cast<Settings*>(settings)->prepare(own_name);
           },
           [](const void* settings, Chain& chain) { static_cast<const Settings*>(settings)->expand(chain); },
           []() -> std::vector<Stage> {
@@ -90,15 +93,15 @@ StageType make_stage_type(const char* name, const char* class_name, const char* 
 }  // namespace isolume
 
 // In a stage's struct. Python takes the first setting by position.
-#define ISOLUME_STAGE(LIST)        \
-  ISOLUME_SETTINGS(LIST);          \
+#define ISOLUME_STAGE(LIST)       \
+  ISOLUME_SETTINGS(LIST);         \
   static const StageType& type(); \
   void expand(Chain& chain) const
 
 // In its source file.
-#define ISOLUME_DEFINE_STAGE(Type, LIST, name, help)                                 \
-  ISOLUME_DEFINE_SETTINGS(Type, LIST)                                                \
-  const StageType& Type::type() {                                                    \
+#define ISOLUME_DEFINE_STAGE(Type, LIST, name, help)                                \
+  ISOLUME_DEFINE_SETTINGS(Type, LIST)                                               \
+  const StageType& Type::type() {                                                   \
     static const StageType made = detail::make_stage_type<Type>(name, #Type, help); \
-    return made;                                                                     \
+    return made;                                                                    \
   }

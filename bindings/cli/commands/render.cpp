@@ -29,18 +29,22 @@ void print_summary(const ChosenPipeline& chosen, const Result& result, const std
 void render(const RenderOptions& options) {
   namespace fs = std::filesystem;
   std::error_code either_is_missing;
-  if (fs::equivalent(options.input, options.output, either_is_missing)) fail("the output {} is also the input", options.output);
+  if (fs::equivalent(options.input, options.output, either_is_missing))
+    fail("the output {} is also the input", options.output);
   const Frame frame = options.job.read_frame(options.input);
-  const ChosenPipeline chosen =
-      options.job.choose_pipeline(frame, CLI::detail::to_lower(fs::path(options.output).extension()) == ".exr");
+  const ChosenPipeline chosen = options.job.choose_pipeline(
+      frame, CLI::detail::to_lower(fs::path(options.output).extension()) == ".exr");
   const Graph& graph = *chosen.pipeline.plan(frame, !options.taps.empty())->graph;
   check_writable(options.output, graph.image(graph.output).shape, graph.image(graph.output).tag);
 
-  const Result result = chosen.pipeline.run(frame, {.backend = options.backend, .taps = !options.taps.empty()});
+  const Result result =
+      chosen.pipeline.run(frame, {.backend = options.backend, .taps = !options.taps.empty()});
   result.save(options.output);
   for (const Tap& tap : result.taps) {
     const bool codes = tap.tag && tap.tag->bits != 0;
-    write(fs::path(options.taps) / (tap.name + ".exr"), codes ? Picture{tap.image.to_float(), {}, tap.placement} : tap);
+    write(fs::path(options.taps) / (tap.name + ".exr"), codes
+                                                            ? Picture{tap.image.to_float(), {}, tap.placement}
+                                                            : Picture{tap.image, tap.tag, tap.placement});
   }
   print_summary(chosen, result, options.output);
 }

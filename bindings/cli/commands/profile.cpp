@@ -24,11 +24,13 @@ void print_costs(std::string_view heading, const std::vector<Cost>& costs) {
 void run_profile(const ProfileCommand& command) {
   const Frame frame = command.job.read_frame(command.input);
   const Profile measured = profile(command.job.choose_pipeline(frame).pipeline, frame, command.options);
-  fmt::print("{} on {}, median of {} runs\n", describe(frame.color.shape()), measured.backend, command.options.runs);
+  fmt::print("{} on {}, median of {} runs\n", describe(frame.color.shape()), measured.backend,
+             command.options.runs);
   print_costs("pass by pass", measured.passes);
   print_costs("fused", measured.dispatches);
   std::vector<Cost> whole{measured.total};
-  if (measured.upload.bytes != 0) whole.insert(whole.end(), {measured.upload, measured.download, {"compile, once", measured.compile}});
+  if (measured.upload.bytes != 0)
+    whole.insert(whole.end(), {measured.upload, measured.download, {"compile, once", measured.compile}});
   print_costs("a frame", whole);
 }
 
@@ -37,8 +39,10 @@ void run_profile(const ProfileCommand& command) {
 void add_profile(CLI::App& app) {
   CLI::App* subcommand = app.add_subcommand("profile", "Measure each pass");
   const auto command = std::make_shared<ProfileCommand>();
-  subcommand->add_option("input", command->input, "An image file, or demo[:WxH] or chart[:WxH]")->capture_default_str();
-  subcommand->add_option("--backend", command->options.backend, "See `isolume devices`")->capture_default_str();
+  subcommand->add_option("input", command->input, "An image file, or demo[:WxH] or chart[:WxH]")
+      ->capture_default_str();
+  subcommand->add_option("--backend", command->options.backend, "See `isolume devices`")
+      ->capture_default_str();
   subcommand->add_option("--runs", command->options.runs, "Timed runs")->capture_default_str();
   command->job.add_to(*subcommand);
   subcommand->callback([command] { run_profile(*command); });

@@ -1,6 +1,4 @@
-// The commands that only list things.
 #include "bindings/cli/commands.h"
-#include "bindings/cpp/devices.h"
 #include "core/fail.h"
 #include "core/graph/camera.h"
 #include "core/stages/chain/pipeline_settings.h"
@@ -16,20 +14,25 @@ struct SettingGroup {
 
 std::vector<SettingGroup> setting_groups() {
   std::vector<SettingGroup> groups;
-  for (const StageType* type : stage_types()) groups.push_back({type->name, type->class_name, type->help, &type->settings});
-  groups.push_back({"pipeline", "Pipeline", "Settings of the pipeline as a whole.", &PipelineSettings::settings()});
-  groups.push_back({"camera", "Camera", "The frame's camera, and what its depth buffer holds.", &Camera::settings()});
+  for (const StageType* type : stage_types())
+    groups.push_back({type->name, type->class_name, type->help, &type->settings});
+  groups.push_back(
+      {"pipeline", "Pipeline", "Settings of the pipeline as a whole.", &PipelineSettings::settings()});
+  groups.push_back(
+      {"camera", "Camera", "The frame's camera, and what its depth buffer holds.", &Camera::settings()});
   return groups;
 }
 
 void print_group(const SettingGroup& group, bool markdown) {
   if (markdown) {
-    fmt::print("\n## {}\n\n{}\n\n| Setting | Default | Values | Meaning |\n|---|---|---|---|\n", group.title, group.help);
+    fmt::print("\n## {}\n\n{}\n\n| Setting | Default | Values | Meaning |\n|---|---|---|---|\n", group.title,
+               group.help);
   } else {
     fmt::print("{}: {}\n", group.name, group.help);
   }
   for (const Setting& setting : *group.settings) {
-    const std::string values = setting.expectation() + (setting.unit.empty() ? "" : " (" + setting.unit + ")");
+    const std::string values =
+        setting.expectation() + (setting.unit.empty() ? "" : " (" + setting.unit + ")");
     const std::string initial = setting.kind == SettingKind::lut ? "None" : describe(setting.default_value);
     if (markdown) {
       fmt::print("| `{}` | `{}` | {} | {} |\n", setting.name, initial, values, setting.help);
@@ -41,22 +44,12 @@ void print_group(const SettingGroup& group, bool markdown) {
 
 }  // namespace
 
-void add_devices(CLI::App& app) {
-  app.add_subcommand("devices", "List the backends, and whether each passes the exactness probe")->callback([] {
-    for (const Device& device : devices()) {
-      const std::string kind = device.backend == "cpu" ? "also " + join(cpu_backends()) : device.hardware ? "GPU, exact" : "software, exact";
-      fmt::print("{:<10}{} ({}): {}\n", device.backend, device.name, device.driver,
-                 device.problem.empty() ? kind : "not usable: " + device.problem);
-    }
-    fmt::print("auto is {}\n", open_backend("auto").name);
-  });
-}
-
 void add_stages(CLI::App& app) {
   CLI::App* command = app.add_subcommand("stages", "List the stages and their settings");
   const auto name = std::make_shared<std::string>();
   command->add_option("stage", *name, "Only this stage, or pipeline or camera");
-  const CLI::Option* markdown = command->add_flag("--markdown", "As the manual's settings page");
+  const CLI::Option* markdown =
+      command->add_flag("--markdown")->description("As the settings page of the manual");
   command->callback([name, markdown] {
     const std::vector<SettingGroup> groups = setting_groups();
     const bool as_page = markdown->count() != 0;

@@ -14,7 +14,8 @@ struct DemoOptions {
 };
 
 // A row for each pass: its CPU time, then each device's time and differing pixels.
-bool print_passes(const Pipeline& pipeline, const Frame& frame, const std::vector<Device>& usable, std::string_view only = "") {
+bool print_passes(const Pipeline& pipeline, const Frame& frame, const std::vector<Device>& usable,
+                  std::string_view only = "") {
   const Verification verification = verify(pipeline, frame);
   std::vector<Profile> profiles;
   profiles.reserve(usable.size());
@@ -25,18 +26,22 @@ bool print_passes(const Pipeline& pipeline, const Frame& frame, const std::vecto
   const auto print_row = [&](const std::string& name, const auto& cost_of, const auto& difference_of) {
     fmt::print("{:<20}{:>10.3f}", name, cost_of(profiles[0]).median);
     for (size_t i = 1; i < profiles.size(); ++i) {
-      fmt::print("{:>14.3f}{:>8}", cost_of(profiles[i]).median, difference_of(verification.backends[i - 1]).differing);
+      fmt::print("{:>14.3f}{:>8}", cost_of(profiles[i]).median,
+                 difference_of(verification.backends[i - 1]).differing);
     }
     fmt::print("\n");
   };
   for (size_t row = 0; row < profiles[0].passes.size(); ++row) {
     const std::string& name = profiles[0].passes[row].name;
     if (!name.starts_with(only)) continue;
-    print_row(name, [&](const Profile& one) { return one.passes[row]; },
-              [&](const BackendCheck& check) { return find_named(check.passes, "pass", name).chained; });
+    print_row(
+        name, [&](const Profile& one) { return one.passes[row]; },
+        [&](const BackendCheck& check) { return find_named(check.passes, "pass", name).chained; });
   }
   if (only.empty()) {
-    print_row("all of these, fused", [](const Profile& one) { return one.total; }, [](const BackendCheck& check) { return check.fused; });
+    print_row(
+        "all of these, fused", [](const Profile& one) { return one.total; },
+        [](const BackendCheck& check) { return check.fused; });
   }
   return usable.size() == 1 || verification.identical();
 }
@@ -49,7 +54,8 @@ void demo(const DemoOptions& options) {
   std::vector<Device> usable;
   for (const Device& device : devices()) {
     const bool software = !device.hardware && device.backend != "cpu";
-    fmt::print("{:<10}{} ({}){}{}\n", device.backend, device.name, device.driver, software ? "; runs on the CPU" : "",
+    fmt::print("{:<10}{} ({}){}{}\n", device.backend, device.name, device.driver,
+               software ? "; runs on the CPU" : "",
                device.problem.empty() ? "" : "; not used: " + device.problem);
     if (device.problem.empty()) usable.push_back(device);
   }
@@ -61,7 +67,9 @@ void demo(const DemoOptions& options) {
 
   const std::filesystem::path folder = options.folder;
   Result result = chain.run(frame, {.backend = "cpu", .taps = true});
-  std::erase_if(result.taps, [](const Tap& tap) { return tap.name == "ssao.depth" || tap.name == "depth.linear" || tap.name.starts_with("ssao.blur"); });
+  std::erase_if(result.taps, [](const Tap& tap) {
+    return tap.name == "ssao.depth" || tap.name == "depth.linear" || tap.name.starts_with("ssao.blur");
+  });
   std::ranges::stable_partition(result.taps, [](const Tap& tap) { return tap.name == "input"; });
   result.taps.insert(result.taps.begin() + 1, {depth_map.run(frame, {.backend = "cpu"}), "colormap (depth)"});
   result.save(folder / "demo.png");
@@ -74,7 +82,8 @@ void demo(const DemoOptions& options) {
 }  // namespace
 
 void add_demo(CLI::App& app) {
-  CLI::App* command = app.add_subcommand("demo", "Run the chain on a generated scene, on every device, and compare");
+  CLI::App* command =
+      app.add_subcommand("demo", "Run the chain on a generated scene, on every device, and compare");
   const auto options = std::make_shared<DemoOptions>();
   command->add_option("-o,--output", options->folder, "The folder for the pictures")->capture_default_str();
   command->add_option("--size", options->size, "WIDTHxHEIGHT")->capture_default_str();
