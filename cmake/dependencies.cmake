@@ -42,6 +42,7 @@ need_package(OpenEXR)
 need_module(spng)
 need_module(stb)
 need_module(libdeflate)
+need_package(ZLIB)
 
 need_package(SPIRV-Tools)
 need_package(SPIRV-Tools-opt)

@@ -10,4 +10,4 @@ function(isolume_tests name)
   add_test(NAME ${name} COMMAND test_${name})
 endfunction()
 
-isolume_tests(io FOLDERS core/io LIBRARIES OpenEXR::OpenEXR PkgConfig::spng PkgConfig::stb PkgConfig::libdeflate TBB::tbb)
+isolume_tests(io FOLDERS core/io LIBRARIES OpenEXR::OpenEXR PkgConfig::stb PkgConfig::libdeflate TBB::tbb)

@@ -1,5 +1,5 @@
 isolume_part(io FOLDERS .
              LIBRARIES OpenEXR::OpenEXR PkgConfig::spng PkgConfig::stb PkgConfig::libdeflate TBB::tbb
-                       header::fast_float)
+                       ZLIB::ZLIB header::fast_float)
 # At -O2, GCC leaves the PNG filters scalar.
 target_compile_options(isolume_io PRIVATE $<$<CONFIG:Release>:-O3>)

@@ -68,4 +68,9 @@ uint32_t little_endian(std::string_view field) {
   return big_endian(std::string(field.rbegin(), field.rend()));
 }
 
+std::string big_endian_bytes(uint32_t value) {
+  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
+          static_cast<char>(value)};
+}
+
 }  // namespace isolume

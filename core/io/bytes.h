@@ -31,5 +31,6 @@ std::optional<double> word_as_real(std::string_view word);
 // The unsigned integer that fills `field`, which has four bytes at most.
 uint32_t big_endian(std::string_view field);
 uint32_t little_endian(std::string_view field);
+std::string big_endian_bytes(uint32_t value);  // four of them
 
 }  // namespace isolume

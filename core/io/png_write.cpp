@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/fail.h"
+#include "core/io/bytes.h"
 #include "core/io/image_file.h"
 #include "core/io/png.h"
 #include "core/io/tag_note.h"
@@ -137,24 +138,19 @@ std::string compress_png_pixels(const Image& image, const PngLayout& layout) {
   return deflate_png_rows(rows.get(), size);
 }
 
-std::string png_integer(uint32_t value) {
-  return {static_cast<char>(value >> 24), static_cast<char>(value >> 16), static_cast<char>(value >> 8),
-          static_cast<char>(value)};
-}
-
 void add_chunk(std::string& file, std::string_view type, std::string_view data) {
-  file.append(png_integer(static_cast<uint32_t>(data.size()))).append(type).append(data);
+  file.append(big_endian_bytes(static_cast<uint32_t>(data.size()))).append(type).append(data);
   const size_t checked = type.size() + data.size();
-  file += png_integer(libdeflate_crc32(0, file.data() + file.size() - checked, checked));
+  file += big_endian_bytes(libdeflate_crc32(0, file.data() + file.size() - checked, checked));
 }
 
 void add_color_chunks(std::string& file, const PngColor& color) {
   if (color.cicp) add_chunk(file, "cICP", std::string(color.cicp->begin(), color.cicp->end()));
   if (color.srgb) add_chunk(file, "sRGB", std::string(1, '\0'));  // perceptual intent
-  if (color.gamma) add_chunk(file, "gAMA", png_integer(*color.gamma));
+  if (color.gamma) add_chunk(file, "gAMA", big_endian_bytes(*color.gamma));
   if (color.chromaticities) {
     std::string data;
-    for (const uint32_t value : *color.chromaticities) data += png_integer(value);
+    for (const uint32_t value : *color.chromaticities) data += big_endian_bytes(value);
     add_chunk(file, "cHRM", data);
   }
   if (!color.note.empty()) add_chunk(file, "tEXt", std::string(kTagNoteName) + '\0' + color.note);
@@ -185,8 +181,8 @@ std::string encode_png(const Picture& picture) {
   file.reserve(pixels.size() + 1024);
   const char color_type = layout.channels == 1 ? 0 : layout.channels == 3 ? 2 : 6;
   add_chunk(file, "IHDR",
-            png_integer(static_cast<uint32_t>(image.width())) +
-                png_integer(static_cast<uint32_t>(image.height())) +
+            big_endian_bytes(static_cast<uint32_t>(image.width())) +
+                big_endian_bytes(static_cast<uint32_t>(image.height())) +
                 std::string{static_cast<char>(layout.depth), color_type, 0, 0, 0});
   if (layout.bits != layout.depth) {
     add_chunk(file, "sBIT", std::string(layout.channels, static_cast<char>(layout.bits)));
@@ -194,7 +190,7 @@ std::string encode_png(const Picture& picture) {
   if (picture.tag) add_color_chunks(file, png_color_for(*picture.tag));
   if (const float aspect = picture.placement.pixel_aspect; aspect != 1 && aspect > 1e-3F && aspect < 1e3F) {
     const auto rows_a_unit = static_cast<uint32_t>(std::lround(aspect * 1e6));
-    add_chunk(file, "pHYs", png_integer(1000000) + png_integer(rows_a_unit) + '\0');
+    add_chunk(file, "pHYs", big_endian_bytes(1000000) + big_endian_bytes(rows_a_unit) + '\0');
   }
   constexpr size_t kLongestChunk = size_t{1} << 22;  // some readers refuse chunks over 8 MB
   for (size_t at = 0; at < pixels.size(); at += kLongestChunk) {
