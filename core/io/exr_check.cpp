@@ -3,12 +3,14 @@
 #include <ImathFun.h>
 #include <ImfChannelList.h>
 #include <ImfHeader.h>
+#include <ImfHuf.h>
 #include <ImfPartType.h>
 #include <ImfStdIO.h>
 #include <ImfVersion.h>
 #include <libdeflate.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "core/fail.h"
 #include "core/io/bytes.h"
@@ -86,8 +88,31 @@ uint64_t run_length_size(std::string_view packed) {
   return size;
 }
 
+// The Huffman decoder of PIZ complains of unread input, but reads zeros when its input runs out. So a whole
+// chunk is one that it refuses when asked for a little less than all of it.
+bool piz_holds(std::string_view packed, uint64_t size) {
+  constexpr uint64_t kMostWordsAByte = 255;
+  constexpr uint64_t kWordsReadAhead = 32 * kMostWordsAByte;
+  const uint32_t first = little_endian(exr_field(packed, 0, 2));
+  const uint32_t last = little_endian(exr_field(packed, 2, 2));
+  const uint64_t length_at = 4 + (first <= last ? last - first + 1 : 0);  // after the bitmap of values in use
+  const std::string_view codes =
+      exr_field(packed, length_at + 4, little_endian(exr_field(packed, length_at, 4)));
+  if (size / 2 > std::min<uint64_t>(codes.size() * kMostWordsAByte, INT_MAX)) return false;
+  if (size / 2 <= kWordsReadAhead) return true;
+  const uint64_t asked = size / 2 - kWordsReadAhead;
+  const auto words = std::make_unique_for_overwrite<uint16_t[]>(asked);
+  try {
+    Imf::hufUncompress(codes.data(), static_cast<int>(codes.size()), words.get(), static_cast<int>(asked));
+  } catch (const Iex::BaseExc&) {
+    return true;
+  }
+  return false;
+}
+
 bool chunk_is_whole(std::string_view packed, uint64_t size, Imf::Compression compression) {
   if (packed.size() == size) return true;  // stored as it is
+  if (compression == Imf::PIZ_COMPRESSION) return piz_holds(packed, size);
   if (compression == Imf::RLE_COMPRESSION) return run_length_size(packed) == size;
   if (compression == Imf::ZIP_COMPRESSION || compression == Imf::ZIPS_COMPRESSION)
     return inflates_to(packed, size);
