@@ -124,6 +124,10 @@ LutTable cube_from_image(const Image& image, std::string_view layout) {
     lut.warnings.push_back(fmt::format("read with the layout {}, but it looks like {}", layout, evident));
   }
   lut.cube = unfold(image, size, layout);
+  if (const Matrix3 rise = mean_rise(lut.cube);
+      !is_strip(layout) && rise.rows[0][0] > 0 && rise.rows[1][1] < 0) {
+    lut.warnings.emplace_back("green falls where it should rise; the image may be upside down");
+  }
   return lut;
 }
 

@@ -69,6 +69,13 @@ TEST_F(LutImage, WarnsOfALayoutThatLooksWrong) {
               ::testing::ElementsAre(::testing::HasSubstr("looks like grid")));
 }
 
+TEST_F(LutImage, WarnsOfAGridThatIsUpsideDown) {
+  write_lut(path, identity_cube(16), "grid");
+  const Image grid = read(path).color;
+  write(path, {Image(grid.shape(), grid.row(63), -grid.row_stride())});
+  EXPECT_THAT(read_lut(path, "grid").warnings, ::testing::ElementsAre(::testing::HasSubstr("upside down")));
+}
+
 TEST_F(LutImage, RefusesWhatDoesNotFit) {
   write(path, {random_bits({30, 20, 3, Format::uint8})});
   EXPECT_ERROR(read_lut(path), "look.png: a 30x20 image is no LUT");
