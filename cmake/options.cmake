@@ -50,10 +50,11 @@ function(isolume_list_header header macro)
   file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/${header} CONTENT "#pragma once\n#define ${macro}(X) ${entries}\n")
 endfunction()
 
-# Adds every folder below this one, at any depth, that has a CMakeLists.txt.
+# Adds every folder below this one, at any depth, that has a CMakeLists.txt, except those named.
 function(isolume_add_subfolders)
   file(GLOB_RECURSE lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CMakeLists.txt)
-  list(REMOVE_ITEM lists CMakeLists.txt)
+  list(TRANSFORM ARGN APPEND /CMakeLists.txt)
+  list(REMOVE_ITEM lists CMakeLists.txt ${ARGN})
   foreach(list_file IN LISTS lists)
     cmake_path(GET list_file PARENT_PATH folder)
     add_subdirectory(${folder})

@@ -11,4 +11,4 @@ function(isolume_tests name)
 endfunction()
 
 isolume_tests(io FOLDERS core/io LIBRARIES OpenEXR::OpenEXR PkgConfig::stb PkgConfig::libdeflate TBB::tbb)
-isolume_add_subfolders()
+isolume_add_subfolders(fuzz)
