@@ -1,0 +1,29 @@
+"""HDR frames to display pixels, with the same bits from compute shaders and a CPU reference.
+
+>>> import isolume as il
+>>> pipe = il.Pipeline([il.Bloom(), il.Tonemap("agx"), il.Encode("srgb")])
+>>> pipe.run(il.demo_frame(640, 360)).image.shape
+(360, 640, 3)
+"""
+
+from . import _native
+from ._declared import *  # noqa: F403  # Camera and the stages
+from .backends import Device as Device, devices as devices, set_threads as set_threads, threads as threads
+from .errors import DeviceError as DeviceError, Error as Error
+from .frame import (
+    ChartPatch as ChartPatch,
+    Frame as Frame,
+    chart_patches as chart_patches,
+    demo_frame as demo_frame,
+    read as read,
+    test_chart as test_chart,
+)
+from .luts import LutTable as LutTable, read_lut as read_lut
+from .picture import Picture as Picture, Tag as Tag
+from .pipeline import Pipeline as Pipeline
+from .result import Result as Result, Timings as Timings
+from .settings import Setting as Setting
+from .stage import Stage as Stage
+from .taps import Probe as Probe, Taps as Taps
+
+__version__: str = _native.version

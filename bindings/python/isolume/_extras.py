@@ -1,0 +1,12 @@
+"""The packages of the notebook extra."""
+
+import importlib
+from typing import Any
+
+
+def require(name: str) -> Any:
+    """The module `name`, or an ImportError that says how to get it."""
+    try:
+        return importlib.import_module(name)
+    except ImportError as error:
+        raise ImportError(f"this needs {name}: pip install 'isolume[notebook]'", name=name) from error

@@ -1,0 +1,125 @@
+"""Stages in order."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Literal, Self
+
+from ._arrays import ArrayLike
+from ._declared import STAGES
+from ._native import pipeline as native, settings as native_settings
+from .errors import Error
+from .frame import FrameLike, as_frame
+from .result import Result, run
+from .settings import all_to_native, declared, to_native
+from .stage import Stage, warn_of
+
+
+def _restore(stages: list[Stage], settings: dict[str, Any]) -> "Pipeline":
+    return Pipeline(stages, **settings)
+
+
+class Pipeline:
+    """Stages in order. It is immutable, and any number of threads may run it at once.
+
+    Repeated stages without names of their own become "lut", "lut_2" and so on.
+
+    working_space: the primaries in which linear stages work; chosen from the frame's if not stated
+    alpha: straight divides premultiplied colour by alpha before the tone curve
+    math: native lets a GPU use its own divide, pow and fma, and gives up identical bits
+    """
+
+    __slots__ = ("_handle",)
+    declarations = declared(native_settings.pipeline_declarations())
+
+    def __init__(
+        self,
+        stages: Iterable[Stage] = (),
+        *,
+        working_space: str | None = None,
+        alpha: Literal["keep", "straight"] = "keep",
+        math: Literal["exact", "native"] = "exact",
+        **settings: Any,
+    ) -> None:
+        stages = [stages] if isinstance(stages, Stage) else list(stages)
+        for stage in stages:
+            if not isinstance(stage, Stage):
+                raise Error(f"a pipeline is made of stages, such as Bloom(), not {stage!r:.80}")
+        settings |= {"working_space": working_space, "alpha": alpha, "math": math}
+        handle = native.Pipeline([stage._handle for stage in stages])
+        self._handle = handle.replace(all_to_native("pipeline", self.declarations, settings))
+
+    @classmethod
+    def _wrap(cls, handle: native.Pipeline) -> Self:
+        pipeline = cls.__new__(cls)
+        pipeline._handle = handle
+        return pipeline
+
+    @classmethod
+    def default(cls, frame: FrameLike) -> Self:
+        """The chain that `isolume render` runs on this frame when it is given no recipe."""
+        return cls._wrap(native.default_pipeline(as_frame(frame)._handle))
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """In order, each with the name that it has here."""
+        return tuple(STAGES[stage.type()]._wrap(stage) for stage in self._handle.stages())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The pipeline's own settings."""
+        return {name: self._handle.get(name) for name in self.declarations}
+
+    def replace(self, changes: Mapping[str, Any]) -> Self:
+        """A copy with settings changed. Keys are "<stage name>.<setting>", or one of the pipeline's own.
+
+        A change of numbers compiles no shader.
+        """
+        tables = {stage.name(): STAGES[stage.type()].declarations for stage in self._handle.stages()}
+        values = {}
+        for key, value in changes.items():
+            owner, dot, name = key.rpartition(".")
+            table = tables.get(owner, {}) if dot else self.declarations
+            values[key] = to_native(owner or "pipeline", table, name, value)
+        changed = self._handle.replace(values)
+        warn_of([message for message in changed.warnings() if message not in self._handle.warnings()])
+        return self._wrap(changed)
+
+    def run(
+        self,
+        frame: FrameLike,
+        *,
+        backend: str | None = None,
+        taps: bool = False,
+        out: ArrayLike | None = None,
+        fuse: bool = True,
+    ) -> Result:
+        """Runs on a Frame or an array, which is never changed.
+
+        backend: see `devices`; if not stated, the one that holds the frame, else auto
+        taps: also keep every pass's output
+        out: memory for the output, of its shape and type
+        fuse: join runs of per-pixel passes; this never changes a bit
+        """
+        return Result(*run(self._handle, frame, backend, taps=taps, fuse=fuse, out=out))
+
+    def __iter__(self) -> Iterator[Stage]:
+        return iter(self.stages)
+
+    def __getitem__(self, name: str) -> Stage:
+        stages = {stage.name: stage for stage in self}
+        if name not in stages:
+            native_settings.fail_unknown("stage", str(name), list(stages))
+        return stages[name]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pipeline):
+            return NotImplemented
+        return (self.stages, self.settings) == (other.stages, other.settings)
+
+    def __hash__(self) -> int:
+        return hash(self.stages)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (list(self), self.settings)
+
+    def __repr__(self) -> str:
+        return self._handle.describe()

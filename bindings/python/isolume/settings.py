@@ -1,0 +1,84 @@
+"""The declarations of settings, and Python's values as settings take them."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._native import settings as native
+from .errors import Error
+from .luts import LutTable, as_lut_table
+
+
+class Setting(NamedTuple):
+    """One setting, as the library declares it."""
+
+    name: str
+    kind: str  # flag, integer, number, text, rgb, numbers, colors or lut
+    optional: bool
+    default: Any
+    low: float
+    high: float
+    choices: tuple[str, ...]
+    unit: str
+    help: str
+    expectation: str  # "a number from 0 to 1"
+
+    def describe(self) -> str:
+        """The entry of a docstring."""
+        unit = f", in {self.unit}" if self.unit else ""
+        return f"{self.name}: {self.expectation}{unit}\n    {self.help}"
+
+
+def declared(rows: Iterable[tuple[Any, ...]]) -> dict[str, Setting]:
+    """The module's rows as settings by name."""
+    return {row[0]: Setting(*row)._replace(default=from_native(row[3])) for row in rows}
+
+
+def from_native(value: Any) -> Any:
+    """A value that cannot be changed, as the object that holds it cannot."""
+    if isinstance(value, native.LutSource):
+        return LutTable._wrap(value) if value else None
+    return tuple(value) if isinstance(value, list) else value
+
+
+def _numbers(value: Any) -> list[float]:
+    array = np.asarray(value)
+    if array.dtype.kind not in "iuf":
+        raise TypeError
+    return [float(number) for number in array.ravel()]
+
+
+def _plain(value: Any, kind: str) -> Any:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, int) and abs(value) >= 2**63:
+        return float(value)
+    if value is None or isinstance(value, bool | int | float):
+        return value
+    if isinstance(value, str | os.PathLike):
+        return os.fsencode(value)
+    if kind == "lut":
+        return as_lut_table(value)._handle
+    if kind == "colors":
+        return [item if isinstance(item, str) else ",".join(map(repr, _numbers(item))) for item in value]
+    return _numbers(value) if np.ndim(value) else _numbers(value)[0]
+
+
+def to_native(owner: str, table: Mapping[str, Setting], name: str, value: Any) -> Any:
+    """`value` in the types that the module takes. The library checks the name and the range."""
+    setting = table.get(name)
+    if setting is None:
+        return None
+    try:
+        return _plain(value, setting.kind)
+    except (TypeError, ValueError, OverflowError) as error:
+        if callable(value) and setting.kind == "lut":
+            raise
+        raise Error(f"{owner}.{name} must be {setting.expectation}, not {value!r:.80}") from error
+
+
+def all_to_native(owner: str, table: Mapping[str, Setting], values: Mapping[str, Any]) -> dict[str, Any]:
+    """`to_native` of each value."""
+    return {name: to_native(owner, table, name, value) for name, value in values.items()}
