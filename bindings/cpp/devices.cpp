@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/threads.h"
 #include "gpu/gpu_backend.h"
+#include "gpu/opengl/opengl.h"
 #include "gpu/probe.h"
 #include "gpu/vulkan/vulkan.h"
 #include "reference/executor/cpu_backend.h"
@@ -22,6 +23,11 @@ bool mentions(std::string_view text, std::string_view part) {
   fail<DeviceError>("{} ({}) cannot be used: {}", device.backend, device.name, device.problem);
 }
 
+GraphicsApi through_egl(std::string name, gpu::GlApi api) {
+  return {std::move(name), [api] { return gpu::opengl_devices(api, gpu::GlDevices::gpus); },
+          [api] { return gpu::opengl_devices(api, gpu::GlDevices::software); }};
+}
+
 }  // namespace
 
 DeviceRegistry::DeviceRegistry(const std::vector<GraphicsApi>& apis) {
@@ -30,22 +36,26 @@ DeviceRegistry::DeviceRegistry(const std::vector<GraphicsApi>& apis) {
 
 DeviceRegistry& DeviceRegistry::global() {
   // Never destroyed: at exit a driver's own statics may be gone before ours.
-  static auto* const registry = new DeviceRegistry({{"vulkan", [] { return gpu::vulkan_devices(); }}});
+  static auto* const registry = new DeviceRegistry({{"vulkan", [] { return gpu::vulkan_devices(); }},
+                                                    through_egl("opengl", gpu::GlApi::desktop),
+                                                    through_egl("gles", gpu::GlApi::es)});
   return *registry;
 }
 
-std::vector<DeviceRegistry::Entry>& DeviceRegistry::entries_of(Api& api) {
-  if (!api.entries) {
-    std::vector<Entry> entries;
-    for (const gpu::DeviceCandidate& candidate : api.list()) {
+std::vector<DeviceRegistry::Entry>& DeviceRegistry::entries_of(Api& api, bool with_software) {
+  const auto add_once = [&api](GraphicsApi::List& list) {
+    if (!list) return;
+    for (const gpu::DeviceCandidate& candidate : list()) {
       const gpu::DeviceInfo& info = candidate.info;
-      entries.push_back(
+      api.entries.push_back(
           {candidate,
-           {fmt::format("{}:{}", api.name, entries.size()), info.name, info.driver, info.hardware}});
+           {fmt::format("{}:{}", api.name, api.entries.size()), info.name, info.driver, info.hardware}});
     }
-    api.entries = std::move(entries);
-  }
-  return *api.entries;
+    list = nullptr;
+  };
+  add_once(api.list);
+  if (with_software) add_once(api.list_software);
+  return api.entries;
 }
 
 bool DeviceRegistry::is_usable(Entry& entry) {
@@ -65,7 +75,7 @@ bool DeviceRegistry::is_usable(Entry& entry) {
 
 DeviceRegistry::Entry* DeviceRegistry::best_of(Api& api, bool hardware_only) {
   for (int rank = 2; rank >= (hardware_only ? 1 : 0); --rank) {
-    for (Entry& entry : entries_of(api)) {
+    for (Entry& entry : entries_of(api, rank == 0)) {
       const gpu::DeviceInfo& info = entry.candidate.info;
       if (int{info.hardware} + int{info.discrete} == rank && is_usable(entry)) return &entry;
     }
@@ -74,14 +84,12 @@ DeviceRegistry::Entry* DeviceRegistry::best_of(Api& api, bool hardware_only) {
 }
 
 OpenBackend DeviceRegistry::open_gpu(Api& api, std::string_view which) {
+  if (const Entry* best = which.empty() ? best_of(api, false) : nullptr)
+    return {best->device.backend, best->backend};
   std::vector<Entry>& entries = entries_of(api);
   if (entries.empty())
     fail<DeviceError>("no {} driver was found; install one, or use the cpu backend", api.name);
-  if (which.empty()) {
-    const Entry* best = best_of(api, false);
-    if (!best) fail_unusable(entries.front().device);
-    return {best->device.backend, best->backend};
-  }
+  if (which.empty()) fail_unusable(entries.front().device);
   const bool by_number = which.find_first_not_of("0123456789") == std::string_view::npos;
   std::vector<std::string> known;
   for (Entry& entry : entries) {

@@ -2,7 +2,7 @@
 //
 //   cpu                                 the reference, on the fastest code path or the one in ISOLUME_CPU
 //   cpu:baseline, cpu:avx2, cpu:avx512  on that code path
-//   vulkan                              the best device of that API that passes the probe
+//   vulkan, opengl, gles                the best device of that API that passes the probe
 //   vulkan:0, vulkan:nvidia             a device by its number, or by part of its name
 //   auto                                a real GPU that passes the probe, else cpu
 #pragma once
@@ -32,7 +32,10 @@ struct OpenBackend {
 
 struct GraphicsApi {
   std::string name;
-  std::function<std::vector<gpu::DeviceCandidate>()> list;
+  using List = std::function<std::vector<gpu::DeviceCandidate>()>;
+  List list;
+  // Optional: further devices, none of them a real GPU, which are listed only when such a one would do.
+  List list_software;
 };
 
 // An API is loaded, and a device opened and probed, only when it is first needed.
@@ -51,10 +54,10 @@ class DeviceRegistry {
     std::shared_ptr<Backend> backend;
   };
   struct Api : GraphicsApi {
-    std::optional<std::vector<Entry>> entries;
+    std::vector<Entry> entries;  // of the lists called so far, which are then cleared
   };
 
-  static std::vector<Entry>& entries_of(Api& api);
+  static std::vector<Entry>& entries_of(Api& api, bool with_software = true);
   static bool is_usable(Entry& entry);
   static Entry* best_of(Api& api, bool hardware_only);
   static OpenBackend open_gpu(Api& api, std::string_view which);

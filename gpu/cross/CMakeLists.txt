@@ -1,0 +1,1 @@
+isolume_part(cross FOLDERS . LIBRARIES spirv-cross-c header::spirv)
