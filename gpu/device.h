@@ -73,6 +73,9 @@ class Device {
   virtual std::shared_ptr<Program> make_program(const Spirv& module, size_t storage_bindings, Math math) = 0;
   // Returns when the work is done.
   virtual Timings submit(const Submission& submission) = 0;
+
+  // True if make_program, and the release of a Program, may overlap any other call.
+  virtual bool compiles_in_parallel() const { return false; }
 };
 
 // A device that has been seen but not opened.

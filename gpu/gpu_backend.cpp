@@ -11,21 +11,37 @@
 namespace isolume::gpu {
 namespace {
 
+// Past this many, a cache starts afresh: a process that keeps making new pipelines must not grow for ever.
+constexpr size_t kMostShaders = 1024;
+
 // Every device and API gets the same module from the same source.
-const Spirv& compiled(const std::string& source, Math math) {
+Spirv compiled(const std::string& source, Math math) {
   static std::mutex mutex;
   static std::map<std::string, Spirv> modules;
-  const std::lock_guard lock(mutex);
-  auto found = modules.find(source);
-  if (found == modules.end())
-    found = modules.emplace(source, compile_shader(source, shader_files(), math)).first;
-  return found->second;
+  std::unique_lock lock(mutex);
+  if (const auto found = modules.find(source); found != modules.end()) return found->second;
+  lock.unlock();
+  Spirv module = compile_shader(source, shader_files(), math);
+  lock.lock();
+  if (modules.size() >= kMostShaders) modules.clear();
+  return modules[source] = std::move(module);
 }
 
 Transfer upload_of(Buffer& buffer, const Image& image) {
   return {&buffer, device_bytes(image.shape()),
           [&image](std::byte* memory) { copy_to_device_layout(image, memory); }};
 }
+
+class Unlocked {
+ public:
+  explicit Unlocked(std::unique_lock<std::mutex>& lock) : lock_(lock) { lock_.unlock(); }
+  ~Unlocked() { lock_.lock(); }
+  Unlocked(const Unlocked&) = delete;
+  Unlocked& operator=(const Unlocked&) = delete;
+
+ private:
+  std::unique_lock<std::mutex>& lock_;
+};
 
 struct ResidentImage : DeviceImage {
   std::shared_ptr<Device> device;
@@ -38,9 +54,32 @@ class GpuBackend : public Backend {
       : device_(std::move(device)), limits_(device_->limits()) {}
 
   Timings run(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) override {
-    const std::lock_guard lock(mutex_);
+    // Shaders come first: they refuse what is past the device's limits before any memory is taken.
+    std::vector<DispatchShader> shaders;
+    for (const Dispatch& dispatch : plan.dispatches) {
+      shaders.push_back(dispatch_shader(*plan.graph, dispatch, flags.math, limits_.binding_bytes));
+      if (shaders.back().resources.size() > limits_.bindings) {
+        fail<DeviceError>("{} binds {} storage buffers; this device allows {}", dispatch.name,
+                          shaders.back().resources.size(), limits_.bindings);
+      }
+    }
+    std::unique_lock lock(mutex_);
+    if (programs_.size() >= kMostShaders) programs_.clear();
+    Submission submission{.timed = flags.timed};
+    std::vector<std::shared_ptr<Program>> programs;
+    double compile_time = 0;
+    for (size_t index = 0; index < shaders.size(); ++index) {
+      programs.push_back(program_for(shaders[index], flags.math, lock, compile_time));
+      submission.launches.push_back({programs.back().get(),
+                                     std::move(shaders[index].constants),
+                                     {},
+                                     shaders[index].groups,
+                                     plan.dispatches[index].barrier || flags.timed});
+    }
     try {
-      return run_locked(plan, images, flags);
+      Timings timings = bind_and_submit(plan, images, shaders, submission);
+      timings.compile = compile_time;
+      return timings;
     } catch (...) {
       // A table may have been noted but not uploaded, and the memory is better given back.
       tables_.clear();
@@ -68,24 +107,10 @@ class GpuBackend : public Backend {
     std::shared_ptr<Buffer> buffer;
   };
 
-  Timings run_locked(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) {
+  Timings bind_and_submit(const Plan& plan, const std::vector<Image>& images,
+                          const std::vector<DispatchShader>& shaders, Submission& submission) {
     const Graph& graph = *plan.graph;
-    Submission submission{.timed = flags.timed};
     std::erase_if(tables_, [](const auto& entry) { return entry.second.host.expired(); });
-
-    // Shaders come first: they refuse what is past the device's limits before any memory is taken.
-    std::vector<DispatchShader> shaders;
-    double compile_time = 0;
-    for (const Dispatch& dispatch : plan.dispatches) {
-      DispatchShader& shader =
-          shaders.emplace_back(dispatch_shader(graph, dispatch, flags.math, limits_.binding_bytes));
-      submission.launches.push_back({program_for(shader, dispatch, flags.math, compile_time),
-                                     std::move(shader.constants),
-                                     {},
-                                     shader.groups,
-                                     dispatch.barrier || flags.timed});
-    }
-
     const std::vector<Buffer*> buffers = place_images(plan, images);
     for (size_t index = 0; index < shaders.size(); ++index) {
       for (const ShaderResource& resource : shaders[index].resources) {
@@ -109,23 +134,27 @@ class GpuBackend : public Backend {
           {buffers[static_cast<size_t>(id)], device_bytes(image.shape()),
            [&image](std::byte* memory) { copy_from_device_layout(memory, image); }});
     }
-    Timings timings = device_->submit(submission);
-    timings.compile = compile_time;
-    return timings;
+    return device_->submit(submission);
   }
 
-  Program* program_for(const DispatchShader& shader, const Dispatch& dispatch, Math math,
-                       double& compile_time) {
-    std::shared_ptr<Program>& program = programs_[shader.source];
-    if (program) return program.get();
-    if (shader.resources.size() > limits_.bindings) {
-      fail<DeviceError>("{} binds {} storage buffers; this device allows {}", dispatch.name,
-                        shader.resources.size(), limits_.bindings);
-    }
+  // Other threads get on with their frames while it compiles, as far as the device lets them.
+  std::shared_ptr<Program> program_for(const DispatchShader& shader, Math math,
+                                       std::unique_lock<std::mutex>& lock, double& compile_time) {
+    if (const auto found = programs_.find(shader.source); found != programs_.end()) return found->second;
     Stopwatch watch;
-    program = device_->make_program(compiled(shader.source, math), shader.resources.size(), math);
+    const auto make = [&](const Spirv& module) {
+      return device_->make_program(module, shader.resources.size(), math);
+    };
+    Spirv module;
+    std::shared_ptr<Program> program;
+    {
+      const Unlocked unlocked(lock);
+      module = compiled(shader.source, math);
+      if (device_->compiles_in_parallel()) program = make(module);
+    }
+    if (!program) program = make(module);
     compile_time += watch.lap();
-    return program.get();
+    return programs_[shader.source] = program;
   }
 
   Buffer* resident_buffer(const Image& image) const {

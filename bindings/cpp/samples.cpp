@@ -1,5 +1,8 @@
 #include "bindings/cpp/samples.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/fail.h"
 #include "core/math/exact.h"
 #include "core/math/formats.h"
@@ -42,6 +45,29 @@ void rewrite(const Image& image, uint32_t first_key, Function value) {
   });
 }
 
+Image seeded_bits(const Shape& shape, uint32_t seed) {
+  Image image(shape);
+  const uint32_t start = scalar::hash_word(seed);
+  for (uint32_t i = 0; i < shape.bytes(); ++i)
+    image.row<uint8_t>(0)[i] = static_cast<uint8_t>(scalar::hash_word(start + i));
+  return image;
+}
+
+// Rewrites planar distances as the hardware depth of the frame's camera.
+void to_hardware_depth(const Frame& frame, const DepthCurve& curve) {
+  rewrite(frame.depth, 0, [&](float& sample, uint32_t /*key*/) {
+    if (!std::isfinite(sample)) return;
+    const double t = (curve.numerator[1] - sample * curve.denominator[1]) /
+                     (sample * curve.denominator[0] - curve.numerator[0]);
+    sample = static_cast<float>(curve.far_value + (sample > 1e-3F ? t * curve.toward_near : 0));
+  });
+}
+
+template <class Code>
+Code nearest_code(float value) {
+  return static_cast<Code>(std::clamp<double>(std::rint(value), 0, std::numeric_limits<Code>::max()));
+}
+
 }  // namespace
 
 std::vector<StageSample> stage_samples() {
@@ -69,16 +95,20 @@ Pipeline sample_chain() {
 
 Frame hard_frame(HardInput input, int width, int height, int channels, uint32_t seed) {
   Frame frame = demo_frame(width, height);
-  frame.color = Image({width, height, channels});
+  const Image scene = std::exchange(frame.color, Image({width, height, channels}));
   frame.ambient = {};
   frame.index = seed;
   const uint32_t start = scalar::hash_word(seed);
   rewrite(frame.color, start, [&](float& sample, uint32_t key) {
+    const uint32_t pixel = (key - start) / static_cast<uint32_t>(channels),
+                   channel = (key - start) % static_cast<uint32_t>(channels);
     if (input == HardInput::halves) {
       // Pixel n's channels take half number n, and that number times two odd factors.
-      const uint32_t pixel = (key - start) / static_cast<uint32_t>(channels),
-                     channel = (key - start) % static_cast<uint32_t>(channels);
       sample = scalar::unpack_half(pixel * (1 + 24690 * channel));
+    } else if (input == HardInput::scene && channel < 3) {
+      sample = scene.row<float>(0)[size_t{3} * pixel + channel];
+    } else if (input == HardInput::scene || input == HardInput::unit) {
+      sample = static_cast<float>(scalar::hash_word(key) >> 8U) * 0x1.2p-24F - 0.0625F;
     } else {
       sample = input == HardInput::noise ? noise_value(key) : spoiled(noise_value(key), key);
     }
@@ -91,6 +121,62 @@ Frame hard_frame(HardInput input, int width, int height, int channels, uint32_t 
     }
   }
   return frame;
+}
+
+Frame hard_frame(const FrameTraits& traits, int width, int height, uint32_t seed) {
+  Frame frame = hard_frame(traits.input, width, height, traits.channels, seed);
+  if (traits.format != Format::float32) {
+    frame.color = seeded_bits({width, height, traits.channels, traits.format}, seed);
+    frame.tag = Frame(frame.color).tag;
+  }
+  const ColorTag implied = frame.tag;
+  if (!traits.space.empty()) frame.tag = tag_for(parse_space(traits.space, Transfer::linear));
+  frame.tag.bits = implied.bits;
+  frame.tag.alpha = traits.alpha.value_or(implied.alpha);
+  if (traits.ambient_channels != 0)
+    frame.ambient = hard_frame(traits.input, width, height, traits.ambient_channels, ~seed).color;
+
+  Camera camera{.camera_to_world = frame.camera.value_or(Camera{}).camera_to_world, .depth = traits.depth};
+  (traits.orthographic ? camera.ortho_height : camera.fov_y) = traits.orthographic ? 6 : 40;
+  if (camera.has_hardware_depth()) {
+    camera.near_plane = 1;
+    camera.reversed_z = traits.reversed_z;
+    if (traits.orthographic || !traits.reversed_z) camera.far_plane = 100;
+    to_hardware_depth(frame, depth_curve(camera));
+  }
+  frame.camera = camera;
+  frame.normal_space = traits.normals;
+  if (traits.half_geometry) {
+    for (Image* buffer : {&frame.depth, &frame.normal}) {
+      rewrite(*buffer, 0, [](float& sample, uint32_t /*key*/) { sample = std::isnan(sample) ? 0 : sample; });
+      *buffer = stored_as(*buffer, Format::half);
+    }
+  }
+  return frame;
+}
+
+Image stored_as(const Image& floats, Format format) {
+  if (format == Format::float32) return floats;
+  Image stored({floats.width(), floats.height(), floats.channels(), format});
+  for (int y = 0; y < floats.height(); ++y) {
+    const float* row = floats.row<float>(y);
+    for (int i = 0; i < floats.width() * floats.channels(); ++i) {
+      if (format == Format::half) {
+        stored.row<uint16_t>(y)[i] = static_cast<uint16_t>(scalar::pack_half(row[i]));
+      } else if (format == Format::uint8) {
+        stored.row<uint8_t>(y)[i] = nearest_code<uint8_t>(row[i]);
+      } else if (format == Format::uint16) {
+        stored.row<uint16_t>(y)[i] = nearest_code<uint16_t>(row[i]);
+      } else if (format == Format::uint32) {
+        stored.row<uint32_t>(y)[i] = nearest_code<uint32_t>(row[i]);
+      } else if (i % 3 == 0) {
+        const scalar::rgb color = scalar::make_rgb(row[i], row[i + 1], row[i + 2]);
+        stored.row<uint32_t>(y)[i / 3] =
+            format == Format::rgb9e5 ? scalar::pack_rgb9e5(color) : scalar::pack_r11g11b10(color);
+      }
+    }
+  }
+  return stored;
 }
 
 }  // namespace isolume

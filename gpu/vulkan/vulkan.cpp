@@ -82,6 +82,8 @@ class VulkanDevice : public Device {
     return std::make_shared<VulkanProgram>(context_, module, storage_bindings, math);
   }
 
+  bool compiles_in_parallel() const override { return true; }
+
   Timings submit(const Submission& submission) override {
     const VolkDeviceTable& vk = context_->vk;
     constexpr VkAccessFlags kTransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
