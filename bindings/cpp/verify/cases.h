@@ -20,6 +20,9 @@ struct VerifyCase {
 
 VerifyCase single_case(std::string name, const Pipeline& pipeline, const Frame& frame);
 
+// One pipeline over the suite's edge sizes and hard inputs.
+std::vector<VerifyCase> hard_cases(const Pipeline& pipeline);
+
 // Every stage and option, and every kind of frame, over edge sizes and hard inputs.
 std::vector<VerifyCase> suite_cases();
 

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <future>
 
-#include "core/fail.h"
+#include "core/io/file.h"
 #include "core/threads.h"
 
 namespace isolume {
@@ -79,6 +79,15 @@ std::string VerifyReport::conclusion() const {
     return fmt::format("identical: {} of {} passes have the reference's bits", passes, passes);
   return fmt::format("within tolerance (atol {}, rtol {}), but not identical", tolerance->absolute,
                      tolerance->relative);
+}
+
+void VerifyReport::save(const std::filesystem::path& path) const {
+  const std::string extension = lower_extension(path);
+  if (extension == ".txt") return write_file(path, table());
+  if (extension == ".json") return write_file(path, json());
+  if (extension == ".xml") return write_file(path, junit());
+  if (extension == ".html") return write_file(path, html());
+  fail("{}: a report is written as .html, .json, .xml or .txt; end the name with one of them", path.string());
 }
 
 std::vector<VerifyTarget> verify_targets(const std::vector<std::string>& names) {

@@ -49,6 +49,8 @@ struct VerifyReport {
   std::string junit() const;
   std::string html() const;           // a whole page, which loads nothing
   std::string html_fragment() const;  // for a notebook
+  // By extension: .txt, .json, .xml or .html.
+  void save(const std::filesystem::path& path) const;
 };
 
 struct VerifyTarget {

@@ -110,6 +110,12 @@ VerifyCase single_case(std::string name, const Pipeline& pipeline, const Frame& 
   return {std::move(name), [subject = VerifyCase::Subject{pipeline, frame}] { return subject; }};
 }
 
+std::vector<VerifyCase> hard_cases(const Pipeline& pipeline) {
+  SuiteWriter suite;
+  suite.add("pipeline", pipeline, {.channels = accepts(pipeline, hard_frame({}, 8, 8)) ? 3 : 4});
+  return std::move(suite.cases);
+}
+
 std::vector<VerifyCase> suite_cases() {
   SuiteWriter suite;
   add_chain_cases(suite);
