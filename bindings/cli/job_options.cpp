@@ -1,12 +1,23 @@
 #include "bindings/cli/job_options.h"
 
+#include <algorithm>
 #include <charconv>
 
+#include "bindings/cpp/recipe/camera_file.h"
+#include "bindings/cpp/recipe/recipe.h"
 #include "core/fail.h"
 #include "core/scene/demo_scene.h"
 #include "core/scene/test_chart.h"
 
 namespace isolume::cli {
+namespace {
+
+bool is_camera_file(const std::string& argument) {
+  std::error_code not_a_path;
+  return argument.find('=') == std::string::npos || std::filesystem::exists(argument, not_a_path);
+}
+
+}  // namespace
 
 std::pair<int, int> parse_size(const std::string& text) {
   int width = 0, height = 0;
@@ -20,6 +31,9 @@ std::pair<int, int> parse_size(const std::string& text) {
 
 void JobOptions::add_to(CLI::App& command) {
   const auto repeatable = [](CLI::Option* option) { return option->allow_extra_args(false); };
+  command.add_option("--recipe", recipe_, "A TOML recipe, in place of the chain that suits the input")
+      ->check(CLI::Validator([](const std::string& name) { return name.empty() ? "the name is empty" : ""; },
+                             ""));
   repeatable(
       command.add_option("--set", choices_.assignments, "stage.setting=value; adds the stage if need be"));
   repeatable(command.add_option("--lut", choices_.luts, "A LUT file; may repeat, as stages lut, lut_2, ..."));
@@ -32,7 +46,8 @@ void JobOptions::add_to(CLI::App& command) {
   command.add_option("--normal-space", normal_space_, "Without it, normals are rebuilt from depth")
       ->check(CLI::IsMember({"view", "world"}));
   command.add_option("--fov-y", fov_y_, "The camera's vertical field of view, in degrees");
-  repeatable(command.add_option("--camera", camera_, "A camera setting, as name=value; may repeat"));
+  repeatable(
+      command.add_option("--camera", camera_, "A TOML or JSON camera file, or name=value; may repeat"));
 }
 
 ReadOptions JobOptions::read_options() const {
@@ -40,16 +55,27 @@ ReadOptions JobOptions::read_options() const {
   if (!normal_space_.empty())
     options.normal_space = normal_space_ == "view" ? NormalSpace::view : NormalSpace::world;
   if (!fov_y_ && camera_.empty()) return options;
-  Camera camera{.fov_y = fov_y_};
-  for (const std::string& assignment : camera_) {
-    const size_t equals = assignment.find('=');
-    if (equals == std::string::npos) fail("a camera setting is given as name=value, not '{}'", assignment);
-    const Setting& setting = find_named(Camera::settings(), "camera setting", assignment.substr(0, equals));
-    setting.set(&camera, setting.parse("camera", assignment.substr(equals + 1)));
+  Camera camera;
+  for (const std::string& argument : camera_) {
+    if (is_camera_file(argument)) {
+      camera = read_camera(argument, camera);
+      continue;
+    }
+    const size_t equals = argument.find('=');
+    const Setting& setting = find_named(Camera::settings(), "camera setting", argument.substr(0, equals));
+    setting.set(&camera, setting.parse("camera", argument.substr(equals + 1)));
   }
+  if (fov_y_) camera.fov_y = fov_y_;
   camera.check();
   options.camera = camera;
   return options;
+}
+
+std::vector<std::filesystem::path> JobOptions::settings_files() const {
+  std::vector<std::filesystem::path> files;
+  if (!recipe_.empty()) files.emplace_back(recipe_);
+  std::copy_if(camera_.begin(), camera_.end(), std::back_inserter(files), is_camera_file);
+  return files;
 }
 
 Frame JobOptions::read_frame(const std::string& input) const {
@@ -64,7 +90,8 @@ ChosenPipeline JobOptions::choose_pipeline(const Frame& frame, bool float_output
   DefaultChoices choices = choices_;
   choices.float_output = float_output;
   if (!alpha_.empty()) choices.assignments.push_back("alpha=" + alpha_);
-  ChosenPipeline chosen = default_pipeline(frame, choices);
+  ChosenPipeline chosen = recipe_.empty() ? default_pipeline(frame, choices)
+                                          : ChosenPipeline{amend_recipe(load_recipe(recipe_), choices)};
   for (const std::string& warning : chosen.pipeline.warnings())
     fmt::print(stderr, "isolume: warning: {}\n", warning);
   return chosen;

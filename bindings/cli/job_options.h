@@ -15,9 +15,12 @@ class JobOptions {
   Frame read_frame(const std::string& input) const;
   ChosenPipeline choose_pipeline(const Frame& frame, bool float_output = false) const;
 
- private:
   ReadOptions read_options() const;
+  // The recipe and the camera files. files_of() gives a pipeline's LUTs.
+  std::vector<std::filesystem::path> settings_files() const;
 
+ private:
+  std::string recipe_;
   ReadOptions read_;
   std::string normal_space_;
   std::optional<double> fov_y_;

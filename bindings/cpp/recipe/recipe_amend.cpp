@@ -1,0 +1,61 @@
+#include <algorithm>
+
+#include "bindings/cpp/recipe/recipe.h"
+#include "core/fail.h"
+#include "core/stages/lut.h"
+
+namespace isolume {
+namespace {
+
+bool has_stage(const std::vector<Stage>& stages, std::string_view name) {
+  return std::any_of(stages.begin(), stages.end(), [&](const Stage& stage) { return stage.name() == name; });
+}
+
+// After the last stage that the registry does not list later.
+void insert_in_usual_order(std::vector<Stage>& stages, const Stage& added) {
+  const auto rank = [](const Stage& stage) {
+    return std::find(stage_types().begin(), stage_types().end(), &stage.type());
+  };
+  const auto earlier = std::find_if(stages.rbegin(), stages.rend(),
+                                    [&](const Stage& stage) { return rank(stage) <= rank(added); });
+  stages.insert(earlier.base(), added);
+}
+
+// A new stage with its own assignments applied at once: it may be incomplete without them.
+Stage assigned_stage(const StageType& type, const std::string& name, Values values,
+                     const std::vector<std::string>& assignments) {
+  for (const std::string& assignment : assignments) {
+    const size_t key = name.size() + 1, equals = assignment.find('=');
+    if (!assignment.starts_with(name + '.') || equals == std::string::npos) continue;
+    const Setting& setting =
+        find_named(type.settings, name + " setting", assignment.substr(key, equals - key));
+    values[setting.name] = setting.parse(name, assignment.substr(equals + 1));
+  }
+  return {type, values, name == type.name ? "" : name};
+}
+
+}  // namespace
+
+Pipeline amend_recipe(const Pipeline& recipe, const DefaultChoices& choices) {
+  std::vector<Stage> stages = recipe.stages();
+  for (const std::string& file : choices.luts) {
+    std::string name = Lut::type().name;
+    for (int repeat = 2; has_stage(stages, name); ++repeat) name = fmt::format("lut_{}", repeat);
+    insert_in_usual_order(stages, assigned_stage(Lut::type(), name, {{"table", file}}, choices.assignments));
+  }
+  for (const StageType* type : stage_types()) {
+    const auto names_it = [&](const std::string& assignment) {
+      return assignment.starts_with(type->name + '.');
+    };
+    const auto is_one = [&](const Stage& stage) {
+      return &stage.type() == type || stage.name() == type->name;
+    };
+    if (std::any_of(choices.assignments.begin(), choices.assignments.end(), names_it) &&
+        std::none_of(stages.begin(), stages.end(), is_one)) {
+      insert_in_usual_order(stages, assigned_stage(*type, type->name, {}, choices.assignments));
+    }
+  }
+  return Pipeline(std::move(stages), recipe.settings()).replace_text(choices.assignments);
+}
+
+}  // namespace isolume
