@@ -6,9 +6,10 @@
 (360, 640, 3)
 """
 
-from . import _native
+from . import _native, plot as plot
 from ._declared import *  # noqa: F403  # Camera and the stages
 from .backends import Device as Device, devices as devices, set_threads as set_threads, threads as threads
+from .costs import Comparison as Comparison, Cost as Cost, Profile as Profile, compare as compare
 from .errors import DeviceError as DeviceError, Error as Error
 from .frame import (
     ChartPatch as ChartPatch,
@@ -25,5 +26,6 @@ from .result import Result as Result, Timings as Timings
 from .settings import Setting as Setting
 from .stage import Stage as Stage
 from .taps import Probe as Probe, Taps as Taps
+from .widgets import interact as interact
 
 __version__: str = _native.version

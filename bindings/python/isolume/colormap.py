@@ -39,10 +39,8 @@ class ColormapBase(Stage):
         require("matplotlib")
         from matplotlib.colors import ListedColormap
 
-        values = np.append(np.linspace(0, 1, size), [-1, 2, np.nan])
-        ramp = self.replace(source="auto", range=(0, 1), scale="linear")
-        if self.settings["map"] == "false_color" and not self.settings["stops"]:  # always logarithmic
-            ramp, values = ramp.replace(range=(1, 2)), 2**values
+        values = 2 ** np.append(np.linspace(0, 1, size), [-1, 2, np.nan])
+        ramp = self.replace(source="auto", range=(1, 2), scale="log")  # false_color has no other scale
         pipeline = Pipeline([ramp, Encode("srgb", bits=32)])
         colors = pipeline.run(values[None], backend="cpu").image[0].clip(0, 1)
         under, over, bad = (tuple(color) for color in colors[size:].tolist())

@@ -196,7 +196,7 @@ class Frame:
     def __repr__(self) -> str:
         parts = [describe_pixels(self.color, self._handle.format()), str(self.tag)]
         parts += [name for name in self._buffers if name != "color"]
-        parts += [repr(self.camera)] if self.camera else []
+        parts += ["camera"] if self.camera else []
         parts += [f"on {self._backend}"] if self._backend else []
         return f"<Frame {', '.join(parts)}>"
 

@@ -59,7 +59,7 @@ class LutTable:
     """The contents of a LUT: a cube, per-channel curves, or curves (a shaper) and then a cube.
 
     `entries` is a cube of shape (N, N, N, 3), indexed [red, green, blue], or curves of shape (N, 3) or (N,).
-    `domain` gives the inputs of the first and the last entry. Integers are normalised.
+    `domain` gives the inputs of the first and the last entry. uint8 and uint16 are normalised.
     """
 
     __slots__ = ("_handle",)
@@ -68,6 +68,8 @@ class LutTable:
         array = as_array(entries, "a LUT")
         if array.dtype in (np.uint8, np.uint16):
             array = array / np.iinfo(array.dtype).max
+        elif array.dtype.kind != "f" and array.max(initial=0) > 1:  # codes of an unknown range
+            raise Error(f"a LUT holds floats, or codes as uint8 or uint16, not {array.dtype}")
         if array.ndim == 1:
             array = np.stack([array] * 3, axis=-1)
         size = len(array) if array.ndim else 0

@@ -6,6 +6,7 @@ from typing import Any, Literal, Self
 from ._arrays import ArrayLike
 from ._declared import STAGES
 from ._native import pipeline as native, settings as native_settings
+from .costs import Profile
 from .errors import Error
 from .frame import FrameLike, as_frame
 from .result import Result, run
@@ -100,6 +101,12 @@ class Pipeline:
         fuse: join runs of per-pixel passes; this never changes a bit
         """
         return Result(*run(self._handle, frame, backend, taps=taps, fuse=fuse, out=out))
+
+    def profile(
+        self, frame: FrameLike, *, backend: str | None = None, runs: int = 15, warm_up: int = 2
+    ) -> Profile:
+        """The time and the bytes of each pass, and of the fused run."""
+        return Profile(self, as_frame(frame), backend, runs, warm_up)
 
     def __iter__(self) -> Iterator[Stage]:
         return iter(self.stages)

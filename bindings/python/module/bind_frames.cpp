@@ -71,12 +71,7 @@ std::vector<float> pixel_of(const Picture& picture, int x, int y) {
 }
 
 py::bytes png_of(const Picture& picture) {
-  std::string png;
-  {
-    const py::gil_scoped_release released;
-    png = encode_png(picture);
-  }
-  return png;
+  return without_gil([&] { return encode_png(picture); });
 }
 
 Picture sheet_of(const py::dict& pictures, int columns, int thumbnail_width) {

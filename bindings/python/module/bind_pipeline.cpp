@@ -28,13 +28,8 @@ py::dict taps_of(const Result& result) {
 
 // Each as the tuple of isolume.Device.
 py::list device_rows() {
-  std::vector<Device> found;
-  {
-    const py::gil_scoped_release released;
-    found = devices();
-  }
   py::list rows;
-  for (const Device& device : found)
+  for (const Device& device : without_gil(devices))
     rows.append(py::make_tuple(device.backend, device.name, device.driver, device.hardware, device.problem));
   return rows;
 }

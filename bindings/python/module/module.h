@@ -24,6 +24,12 @@ namespace py = pybind11;
 // For a function that computes or waits: other Python threads run meanwhile.
 using WithoutGil = py::call_guard<py::gil_scoped_release>;
 
+// The same for part of a function. `work` touches no Python object.
+auto without_gil(const auto& work) {
+  const py::gil_scoped_release released;
+  return work();
+}
+
 // For long work without the GIL to call between its steps. Throws if Ctrl-C was pressed.
 void check_interrupt();
 

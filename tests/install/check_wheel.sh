@@ -1,0 +1,25 @@
+#!/usr/bin/env bash
+# Builds the wheel, installs it in a clean environment outside the checkout, and runs the main job there:
+# with the Vulkan loader and EGL out of reach, and then on a Vulkan device. PYTHON is as in build_wheel.sh.
+set -euo pipefail
+
+here=$(cd "$(dirname "$0")" && pwd)
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+"$here/../../bindings/python/build_wheel.sh" "$work/dist"
+"${PYTHON:-python3}" -m venv "$work/venv"
+cp "$here/use_wheel.py" "$work"
+cd "$work"
+unset PYTHONPATH LD_LIBRARY_PATH
+venv/bin/pip install --quiet --no-compile dist/*.whl
+
+# An empty file that is found first cannot be loaded, and hides the system's library.
+mkdir hidden
+touch hidden/libvulkan.so{,.1} hidden/libEGL.so{,.1}
+LD_LIBRARY_PATH=$work/hidden venv/bin/python use_wheel.py package.png
+LD_LIBRARY_PATH=$work/hidden venv/bin/isolume render demo:320x180 --backend auto -o command.png
+venv/bin/isolume render demo:320x180 --backend vulkan -o vulkan.png
+cmp package.png command.png
+cmp package.png vulkan.png
+echo "the wheel works: $(basename dist/*.whl), $(du -h dist/*.whl | cut -f1)"
