@@ -1,0 +1,1 @@
+isolume_tests(core FOLDERS graph exactness settings LIBRARIES header::spirv)
