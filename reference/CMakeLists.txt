@@ -13,6 +13,10 @@ function(isolume_code_path name)
   # GCC 12 takes the deliberately undefined registers of its own AVX-512 intrinsics for uninitialised.
   target_compile_options(isolume_${name} PRIVATE -O2 -fvisibility=hidden ${ARGN}
                          $<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized -Wno-maybe-uninitialized>)
+  # GCC needs telling to interleave the channels' long dependency chains, to keep structs of lanes in registers,
+  # and to leave short copy loops as they are.
+  target_compile_options(isolume_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fschedule-insns -fsched-pressure
+                         --param=sra-max-scalarization-size-Ospeed=2048 -fno-tree-loop-distribute-patterns>)
   set_property(GLOBAL APPEND PROPERTY ISOLUME_CODE_PATHS ${name})
 endfunction()
 

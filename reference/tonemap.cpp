@@ -4,6 +4,16 @@
 
 namespace isolume::ISOLUME_LANES {
 
+namespace {
+
+KERNEL_FN void tonemap_agx_in_parts(Tile& tile, const PassCall& call) {
+  const auto k = constants_of<InsetConstants>(call);
+  map_part(tile, [&](rgb color) { return agx_signal(color, k); });
+  map_color(tile, [&](rgb signal, int) { return agx_display(signal, k); });
+}
+
+}  // namespace
+
 const KernelEntry* tonemap_kernels() {
   static constexpr KernelEntry kKernels[]{
       FORMULA_KERNEL(NoConstants, tonemap_clip),
@@ -11,7 +21,7 @@ const KernelEntry* tonemap_kernels() {
       FORMULA_KERNEL(WhiteConstants, tonemap_hable),
       FORMULA_KERNEL(NoConstants, tonemap_aces_narkowicz),
       FORMULA_KERNEL(InsetConstants, tonemap_aces_hill),
-      FORMULA_KERNEL(InsetConstants, tonemap_agx),
+      {"tonemap_agx", tonemap_agx_in_parts, nullptr},
       FORMULA_KERNEL(InsetConstants, tonemap_agx_look),
       FORMULA_KERNEL(NoConstants, tonemap_pbr_neutral),
       FORMULA_KERNEL(NoConstants, tonemap_gt),

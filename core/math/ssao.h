@@ -29,17 +29,23 @@ struct DepthLine {
   real far_before, before, centre, after, far_after;
 };
 
+// How far three depths in a row are from a straight line. A step of `jump` or more is to another surface.
+PIXEL_FN real bend_of(real centre, real next, real beyond, real jump) {
+  real rise = next - centre;
+  real bend = select(beyond > 0.0f && abs(beyond - next) < jump, abs(beyond - next - rise), jump);
+  return select(next > 0.0f && abs(rise) < jump, bend, real(1e30f));
+}
+
 // The surface's direction along an axis (dx, dy), from the side whose depths continue more nearly straight.
 PIXEL_FN rgb surface_tangent(DepthLine z, real x, real y, float dx, float dy, IN(Rays) rays) {
-  real bend_before =
-      select(z.before > 0.0f, abs(z.centre - z.before - (z.before - z.far_before)), real(1e30f));
-  real bend_after = select(z.after > 0.0f, abs(z.centre - z.after - (z.after - z.far_after)), real(1e30f));
+  real jump = spread(z.centre, rays) * (128.0f * (dx + dy) * rays.step_x);  // steeper than 89.5 degrees
+  real bend_before = bend_of(z.centre, z.before, z.far_before, jump);
+  real bend_after = bend_of(z.centre, z.after, z.far_after, jump);
   mask forward = bend_after <= bend_before;
   real side = select(forward, real(1.0f), real(-1.0f));
-  real neighbour = select(forward, z.after, z.before);
-  rgb there =
-      view_position(x + side * dx, y + side * dy, select(neighbour > 0.0f, neighbour, z.centre), rays);
-  return normalised(settle(scale(subtract(there, view_position(x, y, z.centre, rays)), side)));
+  real neighbour = select(min(bend_before, bend_after) < 1e30f, select(forward, z.after, z.before), z.centre);
+  rgb there = view_position(x + side * dx, y + side * dy, neighbour, rays);
+  return normalised(scale(subtract(there, view_position(x, y, z.centre, rays)), side));
 }
 
 PIXEL_FN rgb rebuilt_normal(DepthLine across, DepthLine down, real x, real y, IN(NormalConstants) k) {
@@ -104,28 +110,29 @@ PIXEL_FN Receiver next_slice(Receiver r, IN(HorizonConstants) k) {
 
 // Half of a slice: a half-plane through the view vector, and the march along it so far.
 struct March {
-  real first_x, first_y, reach_x, reach_y;  // in pixels: one pixel along, and the radius
-  rgb along;                                // the tangent line, as long as the normal's projection
-  real lean;                                // the normal's component toward this side
-  real hidden;                              // the integral up to the horizon
-  real weight;                              // the falloff at the last sample within the radius
+  real step_x, step_y;  // one pixel along the longer axis
+  real reach;           // the radius, in such steps
+  rgb along;            // the tangent line, as long as the normal's projection
+  real lean;            // the normal's component toward this side
+  real hidden;          // the integral up to the horizon
+  real weight;          // the falloff at the last sample within the radius
   real occlusion;
 };
 
-// `side` is 1 or -1.
+// `side` is 1 or -1. What does not depend on it is computed once for both.
 PIXEL_FN March begin_march(Receiver r, float side, IN(HorizonConstants) k) {
-  March m;
-  rgb outward = scale(add(scale(r.right, r.slice_cos), scale(r.up, r.slice_sin)), side);
-  m.lean = inner(r.normal, outward);
-  m.along = subtract(scale(outward, r.facing), scale(r.view, m.lean));
+  rgb outward = add(scale(r.right, r.slice_cos), scale(r.up, r.slice_sin));
+  real lean = inner(r.normal, outward);
   real shift = outward.b * r.pixels_per_unit * k.rays.perspective;
   real dx = (outward.r + r.position.r * shift) * k.pixels_per_x;
   real dy = (outward.g + r.position.g * shift) * k.pixels_per_y;
-  real per_pixel = reciprocal(max(abs(dx), abs(dy)));
-  m.first_x = dx * per_pixel;
-  m.first_y = dy * per_pixel;
-  m.reach_x = dx * (k.radius * r.pixels_per_unit);
-  m.reach_y = dy * (k.radius * r.pixels_per_unit);
+  real longer = max(abs(dx), abs(dy));
+  March m;
+  m.step_x = dx * reciprocal(longer) * side;
+  m.step_y = dy * reciprocal(longer) * side;
+  m.reach = longer * (k.radius * r.pixels_per_unit);
+  m.along = scale(subtract(scale(outward, r.facing), scale(r.view, lean)), side);
+  m.lean = lean * side;
   m.hidden = 0.0f;
   m.weight = 1.0f;
   m.occlusion = 0.0f;
@@ -136,20 +143,21 @@ struct Probe {
   real x, y;  // a pixel of the image
 };
 
-// Steps crowd toward the receiver, where contact shadows are. Past the border they stay on it.
+// Steps crowd toward the receiver, where contact shadows are. Past the border they slide along it, which is
+// the best guess at what lies outside.
 PIXEL_FN Probe probe_at(Receiver r, March m, int index, IN(HorizonConstants) k) {
   real t = (float(index) + r.jitter) * k.inverse_steps;
-  t = t * (0.3f + 0.6f * t);
-  Probe p;
-  p.x = limit(floor(r.x + 0.5f + m.first_x + m.reach_x * t), 0.0f, k.last_x);
-  p.y = limit(floor(r.y + 0.5f + m.first_y + m.reach_y * t), 0.0f, k.last_y);
+  real travel = 1.0f + m.reach * (t * (0.35f + 0.55f * t));
+  Probe p = {limit(floor(r.x + 0.5f + m.step_x * travel), 0.0f, k.last_x),
+             limit(floor(r.y + 0.5f + m.step_y * travel), 0.0f, k.last_y)};
   return p;
 }
 
 PIXEL_FN March march_to(Receiver r, March m, Probe p, real depth, IN(HorizonConstants) k) {
   rgb offset = subtract(view_position(p.x, p.y, depth, k.rays), r.position);
   real nearer = max(offset.b, real(0.0f));
-  real weight = 1.0f - (inner(offset, offset) + k.thinness * nearer * nearer) * k.inverse_radius_squared;
+  real squared = inner(offset, offset);
+  real weight = 1.0f - (squared + k.thinness * nearer * nearer) * k.inverse_radius_squared;
   real height = inner(offset, r.normal) - r.floor_height;
   real run = inner(offset, m.along);
   // With c the cosine of the elevation e, the slice hides facing * sin^2 e + lean * (e - sin e cos e),
@@ -158,11 +166,14 @@ PIXEL_FN March march_to(Receiver r, March m, Probe p, real depth, IN(HorizonCons
   real sin_squared = 1.0f - c * c;
   real segment = 1.57079637f - c * (1.57079637f + sin_squared * (0.4074907f + 0.194102839f * c * c));
   real hidden = r.facing * sin_squared + m.lean * segment;
-  mask within = depth > 0.0f && weight > 0.0f;
-  mask rises = within && height > 0.0f && hidden > m.hidden;
-  m.occlusion = m.occlusion + select(rises, (hidden - m.hidden) * (weight + m.weight), real(0.0f));
+  // A rise counts with the falloff of its two ends; most of its angle lies toward the nearer one.
+  real weights = 0.6f * weight + 1.4f * m.weight;
+  mask within = depth > 0.0f && weights > 0.0f;
+  // A sample under 6 degrees hides next to nothing, unless it has slid off the slice and only seems high.
+  mask rises = within && height * abs(height) > 0.01f * squared && hidden > m.hidden;
+  m.occlusion = m.occlusion + select(rises, (hidden - m.hidden) * weights, real(0.0f));
   m.hidden = select(rises, hidden, m.hidden);
-  m.weight = select(within, weight, m.weight);
+  m.weight = select(within, max(weight, real(0.0f)), m.weight);
   return m;
 }
 
@@ -188,8 +199,8 @@ PIXEL_FN real depth_weight(real depth, real expected, real per_distance) {
 
 // Taps of 1/2, 1, 1, 1, 1/2 along the surface's slope. `v` holds the visibilities at the depths `z`.
 PIXEL_FN real blur_line(DepthLine z, DepthLine v, IN(FilterConstants) k) {
-  real rise_before = z.centre - z.before;
-  real rise_after = z.after - z.centre;
+  real rise_before = select(z.before > 0.0f, z.centre - z.before, real(-1e10f));
+  real rise_after = select(z.after > 0.0f, z.after - z.centre, real(1e10f));
   real slope = limit(0.0f, min(rise_before, rise_after), max(rise_before, rise_after));
   real per_distance = inverse_tolerance(z.centre, k);
   real w0 = 0.5f * depth_weight(z.far_before, z.centre - 2.0f * slope, per_distance);

@@ -77,6 +77,12 @@ LANE_FN void map_color(Tile& tile, const Formula& formula) {
   for_lanes(tile, [&](int i) { store_color(tile, i, settle(formula(load_color(tile, i), i))); });
 }
 
+// A part of a long formula, as a loop of its own: the CPU overlaps short loop bodies better than long ones.
+template <class Formula>
+LANE_FN void map_part(Tile& tile, const Formula& formula) {
+  for_lanes(tile, [&](int i) { store_color(tile, i, formula(load_color(tile, i))); });
+}
+
 // The body of a pass that writes one channel: settle(formula(i)).
 template <class Formula>
 LANE_FN void make_value(Tile& tile, const Formula& formula) {

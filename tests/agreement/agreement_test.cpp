@@ -41,28 +41,31 @@ void expect_same_taps(const Result& expected, const Result& actual, const std::s
     const Difference difference = compare_bits(expected.taps[i].image, actual.taps[i].image);
     if (const auto& at = difference.first) {
       FAIL() << fmt::format("{}: {} differs in {} pixels, first at ({}, {}) channel {}: {:a} for {:a}", label,
-                            expected.taps[i].name, difference.differing, at->x, at->y, at->channel, at->actual, at->expected);
+                            expected.taps[i].name, difference.differing, at->x, at->y, at->channel,
+                            at->actual, at->expected);
     }
   }
   EXPECT_EQ(expected.reports, actual.reports) << label;
 }
 
 // Unfused with every tap, then fused.
-void expect_agreement(const Pipeline& pipeline, const Frame& frame, const Result& expected, const std::string& backend,
-                      const std::string& label) {
+void expect_agreement(const Pipeline& pipeline, const Frame& frame, const Result& expected,
+                      const std::string& backend, const std::string& label) {
   expect_same_taps(expected, pipeline.run(frame, {.backend = backend, .taps = true, .fuse = false}), label);
   const Result fused = pipeline.run(frame, {.backend = backend});
   EXPECT_EQ(compare_bits(expected.image, fused.image).differing, 0U) << label << ", fused";
   EXPECT_EQ(expected.reports, fused.reports) << label << ", fused";
 }
 
-void expect_cpu_agreement(const Pipeline& pipeline, const Frame& frame, const Result& expected, const std::string& label) {
+void expect_cpu_agreement(const Pipeline& pipeline, const Frame& frame, const Result& expected,
+                          const std::string& label) {
   for (const std::string& backend : cpu_backends()) {
     for (const int thread_count : {1, 2}) {
       for (const bool flush : {false, true}) {
         set_threads(thread_count);
         const FlushToZero mode(flush);
-        expect_agreement(pipeline, frame, expected, backend, fmt::format("{} on {}, {} threads, flush {}", label, backend, thread_count, flush));
+        expect_agreement(pipeline, frame, expected, backend,
+                         fmt::format("{} on {}, {} threads, flush {}", label, backend, thread_count, flush));
       }
     }
   }
@@ -85,7 +88,8 @@ TEST_P(Agreement, HoldsAtEveryPassOfTheMainChains) {
   REQUIRE_BACKEND(GetParam());
   std::vector<Case> cases{{256, 256, HardInput::halves}, {1921, 1081, HardInput::non_finite}};
   for (const auto& [width, height] : {std::pair{1, 1}, {1, 37}, {37, 1}, {127, 65}}) {
-    for (const HardInput input : {HardInput::noise, HardInput::halves, HardInput::non_finite}) cases.push_back({width, height, input});
+    for (const HardInput input : {HardInput::noise, HardInput::halves, HardInput::non_finite})
+      cases.push_back({width, height, input});
   }
   for (const auto& [width, height, input] : cases) {
     const Frame frame = hard_frame(input, width, height, 4);
@@ -128,10 +132,11 @@ INSTANTIATE_TEST_SUITE_P(Backends, Agreement, testing::ValuesIn(tested_backends(
 
 // 1030 pixels are two tiles and a bit, and three strips of the bloom's downsample.
 TEST(CpuAgreement, HoldsForEveryStageAndOption) {
-  const Frame frame = hard_frame(HardInput::non_finite, 1030, 19);
+  const Frame frame = hard_frame(HardInput::non_finite, 1030, 19, 4);
   for (const auto& [label, stage] : stage_samples()) {
     const Pipeline pipeline{stage};
-    expect_cpu_agreement(pipeline, frame, pipeline.run(frame, {.backend = "cpu:baseline", .taps = true}), label);
+    expect_cpu_agreement(pipeline, frame, pipeline.run(frame, {.backend = "cpu:baseline", .taps = true}),
+                         label);
   }
 }
 
@@ -139,13 +144,13 @@ TEST(CpuAgreement, HoldsForEveryStageAndOption) {
 // cleaned, so the frames here are finite.
 TEST(CpuAgreement, NoIntermediateOverflowsOrIsInvalid) {
   set_threads(1);
-  Frame extreme = hard_frame(HardInput::noise, 64, 48);
-  for (int i = 0; i < 64 * 48 * 3; ++i) {
+  Frame extreme = hard_frame(HardInput::noise, 64, 48, 4);
+  for (int i = 0; i < 64 * 48 * 4; ++i) {
     constexpr std::array kEdges{0.0F, 0x1p-60F, -0x1p-60F, 0x1p32F, -0x1p32F, 1.0F, 1e-9F};
     extreme.color.row<float>(0)[i] = kEdges[static_cast<size_t>(i * i / 5 + i / 7) % kEdges.size()];
-    if (i % 11 == 0) extreme.depth.row<float>(0)[i / 3] = kEdges[static_cast<size_t>(i) % kEdges.size()];
+    if (i % 11 == 0) extreme.depth.row<float>(0)[i / 4] = kEdges[static_cast<size_t>(i) % kEdges.size()];
   }
-  for (const Frame& frame : {hard_frame(HardInput::noise, 64, 48), extreme}) {
+  for (const Frame& frame : {hard_frame(HardInput::noise, 64, 48, 4), extreme}) {
     for (const auto& [label, stage] : stage_samples()) {
       const Pipeline pipeline{stage};
       pipeline.plan(frame);
@@ -179,7 +184,8 @@ class FaultyBackend : public Backend {
 
 TEST(Comparison, CatchesOneFlippedBitAndOneNan) {
   const auto check_with = [](uint32_t (*damage)(uint32_t)) {
-    return verify_on(sample_chain(), demo_frame(64, 36), {{"faulty", std::make_shared<FaultyBackend>("bloom.down.2", damage)}});
+    return verify_on(sample_chain(), demo_frame(64, 36),
+                     {{"faulty", std::make_shared<FaultyBackend>("bloom.down.2", damage)}});
   };
   EXPECT_TRUE(check_with([](uint32_t bits) { return bits; }).identical());
   const Verification flipped = check_with([](uint32_t bits) { return bits ^ 1U; });

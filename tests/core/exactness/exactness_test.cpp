@@ -11,12 +11,16 @@ namespace {
 // The expression is in a called function, where `precise` would not reach.
 std::string shader_of(const std::string& expression) {
   return "#version 450\nlayout(local_size_x = 1) in;\nlayout(binding = 0) buffer B { float v[]; };\n"
-         "float f(float a, float b, float c) { return " + expression + "; }\n"
+         "float f(float a, float b, float c) { return " +
+         expression +
+         "; }\n"
          "void main() { v[3] = f(v[0], v[1], v[2]); }\n";
 }
 
 TEST(AllowList, RefusesWhatDevicesRoundDifferently) {
-  const auto build = [](const std::string& expression) { compile_shader(shader_of(expression), {}, Math::exact); };
+  const auto build = [](const std::string& expression) {
+    compile_shader(shader_of(expression), {}, Math::exact);
+  };
   EXPECT_ERROR(build("pow(a, b)"), "uses pow");
   EXPECT_ERROR(build("a / b"), "uses float division");
   EXPECT_ERROR(build("fma(a, b, c)"), "uses fma");
@@ -39,7 +43,8 @@ TEST(AllowList, CatchesAShaderBuiltWithoutNoContraction) {
   // Any one decoration that goes missing is caught too.
   int decorations = 0;
   for (const Instruction& instruction : instructions_of(module)) {
-    if (instruction.op != spv::OpDecorate || instruction.operands[1] != spv::DecorationNoContraction) continue;
+    if (instruction.op != spv::OpDecorate || instruction.operands[1] != spv::DecorationNoContraction)
+      continue;
     ++decorations;
     Spirv damaged = module;
     const auto first = damaged.begin() + static_cast<ptrdiff_t>(instruction.offset);

@@ -14,7 +14,9 @@ using testing::ElementsAre;
 using testing::Not;
 
 // Planning reads no pixels.
-Frame blank_frame(int channels = 3, Format format = Format::float32) { return Image({256, 256, channels, format}); }
+Frame blank_frame(int channels = 3, Format format = Format::float32) {
+  return Image({256, 256, channels, format});
+}
 
 std::vector<std::string> dispatch_names(const Pipeline& pipeline, const Frame& frame, bool taps = false) {
   std::vector<std::string> names;
@@ -22,12 +24,14 @@ std::vector<std::string> dispatch_names(const Pipeline& pipeline, const Frame& f
   return names;
 }
 
-Stage cube(std::optional<std::string> input = {}) { return Lut{.table = identity_cube(2), .input = std::move(input)}; }
+Stage cube(std::optional<std::string> input = {}) {
+  return Lut{.table = identity_cube(2), .input = std::move(input)};
+}
 
 TEST(Plan, FusesPixelPassesIntoEachDispatchThatTakesThem) {
   EXPECT_THAT(dispatch_names({Exposure{}, Bloom{.levels = 3}, Tonemap{}, cube(), Encode{}}, blank_frame()),
-              ElementsAre("input+exposure+bloom.bright+bloom.down.1", "bloom.down.2", "bloom.down.3", "bloom.up.2",
-                          "bloom.up.1", "input+exposure+bloom+tonemap+lut.srgb+lut+encode"));
+              ElementsAre("input+exposure+bloom.bright+bloom.down.1", "bloom.down.2", "bloom.down.3",
+                          "bloom.up.2", "bloom.up.1", "input+exposure+bloom+tonemap+lut.srgb+lut+encode"));
 }
 
 TEST(Plan, StoresACostlyRunThatIsTakenTwice) {
@@ -38,17 +42,23 @@ TEST(Plan, StoresACostlyRunThatIsTakenTwice) {
 TEST(Plan, CountsRepairsInExactlyOneDispatch) {
   const auto plan = Pipeline{Exposure{.mode = "auto"}, Bloom{}}.plan(blank_frame());
   const ImageId counter = plan->graph->find("input.repaired");
-  EXPECT_EQ(std::ranges::count_if(plan->dispatches, [&](const Dispatch& one) { return std::ranges::count(one.writes, counter); }), 1);
+  EXPECT_EQ(
+      std::ranges::count_if(plan->dispatches,
+                            [&](const Dispatch& one) { return std::ranges::count(one.writes, counter); }),
+      1);
 }
 
 TEST(Plan, DropsPassesThatNobodyReads) {
-  const auto names = dispatch_names({Bloom{}, Colormap{.source = "depth", .range = {0, 9}}}, demo_frame(32, 32), true);
+  const auto names =
+      dispatch_names({Bloom{}, Colormap{.source = "depth", .range = {0, 9}}}, demo_frame(32, 32), true);
   EXPECT_THAT(names, ElementsAre("depth.linear", "colormap.range", "colormap"));
 }
 
 TEST(Plan, AddsOnlyTheConversionsThatAreMissing) {
-  EXPECT_THAT(dispatch_names({Tonemap{}, Encode{}}, blank_frame()), ElementsAre("input+tonemap+encode.srgb+encode"));
-  EXPECT_THAT(dispatch_names({cube(), Encode{}}, blank_frame(3, Format::uint8)), ElementsAre("input+lut+encode"));
+  EXPECT_THAT(dispatch_names({Tonemap{}, Encode{}}, blank_frame()),
+              ElementsAre("input+tonemap+encode.srgb+encode"));
+  EXPECT_THAT(dispatch_names({cube(), Encode{}}, blank_frame(3, Format::uint8)),
+              ElementsAre("input+lut+encode"));
   EXPECT_THAT(dispatch_names({Tonemap{}, cube(), Encode{.transfer = "pq"}}, blank_frame()),
               ElementsAre("input+tonemap+lut.srgb+lut+encode.linear+encode.primaries+encode.pq+encode"));
   EXPECT_THAT(dispatch_names(Pipeline::alone(cube()), blank_frame()), ElementsAre("input+lut"));

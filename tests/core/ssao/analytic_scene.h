@@ -101,7 +101,8 @@ struct View {
         const auto [from, direction] = ray(x, y);
         const SurfaceHit hit = scene.trace(from, direction);
         frame.depth.row<float>(y)[x] = hit.t < 500 ? static_cast<float>(hit.t) : 0;
-        for (const double part : {hit.normal.x, hit.normal.y, hit.normal.z}) *normal++ = static_cast<float>(part);
+        for (const double part : {hit.normal.x, hit.normal.y, hit.normal.z})
+          *normal++ = static_cast<float>(part);
       }
     }
     return frame;

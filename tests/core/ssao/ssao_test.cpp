@@ -21,7 +21,8 @@ const Vec kOrigin{0, -0.3, -3};
 std::vector<HalfSpace> box_on_floor(double half) {
   std::vector<HalfSpace> faces;
   for (const Vec axis : {kUp, kLeftWall, kRightWall}) {
-    for (const double sign : {1, -1}) faces.push_back({kOrigin + kUp * half + axis * (sign * half), axis * sign});
+    for (const double sign : {1, -1})
+      faces.push_back({kOrigin + kUp * half + axis * (sign * half), axis * sign});
   }
   return faces;
 }
@@ -81,7 +82,8 @@ std::vector<TruePixel> ground_truth(const View& view, const AnalyticScene& scene
 
 TEST(Ssao, MatchesRayTracedOcclusion) {
   for (const auto& [name, scene] : kScenes) {
-    for (const auto& [view, radius] : {std::pair{View{}, 0.5}, {View{}, 1.2}, {View{.ortho_height = 2.5}, 0.5}}) {
+    for (const auto& [view, radius] :
+         {std::pair{View{}, 0.5}, {View{}, 1.2}, {View{.ortho_height = 2.5}, 0.5}}) {
       const Frame frame = view.render(scene);
       const std::vector<TruePixel> truth = ground_truth(view, scene, radius);
       const auto check = [&](std::string_view how, const Frame& input, const Ssao& ssao) {
@@ -94,12 +96,14 @@ TEST(Ssao, MatchesRayTracedOcclusion) {
         }
         const auto count = static_cast<double>(truth.size());
         fmt::print("{:<7}{:<13}radius {} {:<16} mean error {:.4f}, bias {:+.4f}, of {:.4f}\n", name,
-                   view.ortho_height > 0 ? "parallel" : "perspective", radius, how, error / count, bias / count, occlusion / count);
+                   view.ortho_height > 0 ? "parallel" : "perspective", radius, how, error / count,
+                   bias / count, occlusion / count);
         EXPECT_LE(error / count, 0.03) << name << " " << how;
         // Most pixels are open, so no occlusion at all might pass the first bound.
         EXPECT_LE(error, 0.5 * occlusion) << name << " " << how;
       };
-      for (const char* quality : {"low", "medium", "ultra"}) check(quality, frame, {.radius = radius, .quality = quality});
+      for (const char* quality : {"low", "medium", "ultra"})
+        check(quality, frame, {.radius = radius, .quality = quality});
       check("high, full", frame, {.radius = radius, .quality = "high", .resolution = "full"});
       check("rebuilt normals", without_normals(frame), {.radius = radius});
     }
@@ -115,7 +119,8 @@ TEST(Ssao, LeavesABarePlaneOpen) {
       for (const Frame& input : {frame, without_normals(frame)}) {
         for (const char* resolution : {"half", "full"}) {
           const Image visible = visibility_of(input, {.resolution = resolution});
-          EXPECT_GE(summarise(frame, [&](int x, int y) { return visible.sample(x, y, 0); }).mean, 0.999) << tilt << " " << roll;
+          EXPECT_GE(summarise(frame, [&](int x, int y) { return visible.sample(x, y, 0); }).mean, 0.999)
+              << tilt << " " << roll;
         }
       }
     }
@@ -128,21 +133,35 @@ TEST(Ssao, DrawsNoHaloAcrossADepthJump) {
   const Frame behind = View{}.render(scene);
   scene.spheres = {{{0, -0.06, -0.6}, 0.1}};
   const Frame both = View{}.render(scene);
-  for (const Frame& input : {both, without_normals(both)}) {
-    const Image alone = visibility_of(behind), covered = visibility_of(input);
+  const Frame ball = View{}.render({{}, scene.spheres});
+  for (const auto& [input, in_front] :
+       {std::pair{both, ball}, {without_normals(both), without_normals(ball)}}) {
+    const Image alone = visibility_of(behind), covered = visibility_of(input), own = visibility_of(in_front);
     const auto on_ball = [&](int x, int y) { return both.depth.sample(x, y, 0) < 1; };
-    EXPECT_LE(summarise(both, [&](int x, int y) { return on_ball(x, y) ? 1 - covered.sample(x, y, 0) : 0; }).largest, 0.01);
+    EXPECT_LE(summarise(both,
+                        [&](int x, int y) {
+                          return on_ball(x, y) ? std::abs(own.sample(x, y, 0) - covered.sample(x, y, 0)) : 0;
+                        })
+                  .largest,
+              0.01);
     // Where the crease is too far away to shade, nothing may be shaded.
-    EXPECT_LE(summarise(both, [&](int x, int y) { return alone.sample(x, y, 0) == 1 ? 1 - covered.sample(x, y, 0) : 0; }).largest, 0.01);
+    EXPECT_LE(
+        summarise(both,
+                  [&](int x, int y) { return alone.sample(x, y, 0) == 1 ? 1 - covered.sample(x, y, 0) : 0; })
+            .largest,
+        0.01);
     EXPECT_GT(summarise(both, [&](int x, int y) { return 1 - covered.sample(x, y, 0); }).largest, 0.3);
   }
 }
 
 // A ball on a floor that ends, with sky behind.
-AnalyticScene ball_under_sky() { return {{{{kOrigin, kUp}, {{0, 0, -3.4}, {0, 0, -1}}}}, {{kOrigin + kUp * 0.5, 0.5}}}; }
+AnalyticScene ball_under_sky() {
+  return {{{{kOrigin, kUp}, {{0, 0, -3.4}, {0, 0, -1}}}}, {{kOrigin + kUp * 0.5, 0.5}}};
+}
 
 // The same frame with each depth z stored as stored(z, x, y), and sky as `sky`.
-Frame restated(const Frame& planar, const Camera& camera, float sky, const std::function<double(double, int, int)>& stored) {
+Frame restated(const Frame& planar, const Camera& camera, float sky,
+               const std::function<double(double, int, int)>& stored) {
   Frame frame = planar;
   frame.camera = camera;
   frame.depth = planar.depth.to_float();
@@ -173,17 +192,22 @@ TEST(Ssao, GivesOneResultForEveryDepthConvention) {
   const View view{160, 120};
   const Frame planar = view.render(ball_under_sky());
   ASSERT_EQ(planar.depth.sample(0, 0, 0), 0);
-  const double fov = View::kFovY, n = 0.25, f = 80, sy = 1 / std::tan(fov * std::numbers::pi / 360), sx = sy * 0.75;
-  const auto same = [&](const std::string& label, const Camera& camera, float sky, const std::function<double(double)>& stored) {
-    expect_same_occlusion(planar, restated(planar, camera, sky, [&](double z, int, int) { return stored(z); }), label);
+  const double fov = View::kFovY, n = 0.25, f = 80, sy = 1 / std::tan(fov * std::numbers::pi / 360),
+               sx = sy * 0.75;
+  const auto same = [&](const std::string& label, const Camera& camera, float sky,
+                        const std::function<double(double)>& stored) {
+    expect_same_occlusion(
+        planar, restated(planar, camera, sky, [&](double z, int, int) { return stored(z); }), label);
   };
   const auto as_is = [](double z) { return z; };
   for (const float sky : {65504.0F, 1e10F, INFINITY, -INFINITY, NAN}) same("sky", {.fov_y = fov}, sky, as_is);
   same("sky_distance", {.fov_y = fov, .sky_distance = 100}, 100, as_is);
   same("view-space Z", {.fov_y = fov}, 0, [](double z) { return -z; });
   same("fov_x", {.fov_x = 360 / std::numbers::pi * std::atan(1 / sx)}, 0, as_is);
-  expect_same_occlusion(planar, restated(planar, {.fov_y = fov, .depth = "radial"}, 0,
-                                         [&](double z, int x, int y) { return z * view.ray(x, y).second.length(); }), "radial");
+  expect_same_occlusion(planar,
+                        restated(planar, {.fov_y = fov, .depth = "radial"}, 0,
+                                 [&](double z, int x, int y) { return z * view.ray(x, y).second.length(); }),
+                        "radial");
 
   // Clip z / w is -a + b / z.
   struct Hardware {
@@ -192,19 +216,25 @@ TEST(Ssao, GivesOneResultForEveryDepthConvention) {
     std::optional<double> far_plane;
     bool reversed;
   };
-  for (const Hardware& h : std::initializer_list<Hardware>{{"zero_to_one", f / (n - f), n * f / (n - f), f, false},
-                            {"zero_to_one", n / (f - n), n * f / (f - n), f, true},
-                            {"zero_to_one", -1, -n, {}, false},
-                            {"zero_to_one", 0, n, {}, true},
-                            {"minus_one_to_one", (f + n) / (n - f), 2 * n * f / (n - f), f, false},
-                            {"minus_one_to_one", (f + n) / (f - n), 2 * n * f / (f - n), f, true},
-                            {"opengl_window", (f + n) / (n - f), 2 * n * f / (n - f), f, false}}) {
+  for (const Hardware& h :
+       std::initializer_list<Hardware>{{"zero_to_one", f / (n - f), n * f / (n - f), f, false},
+                                       {"zero_to_one", n / (f - n), n * f / (f - n), f, true},
+                                       {"zero_to_one", -1, -n, {}, false},
+                                       {"zero_to_one", 0, n, {}, true},
+                                       {"minus_one_to_one", (f + n) / (n - f), 2 * n * f / (n - f), f, false},
+                                       {"minus_one_to_one", (f + n) / (f - n), 2 * n * f / (f - n), f, true},
+                                       {"opengl_window", (f + n) / (n - f), 2 * n * f / (n - f), f, false}}) {
     const std::string kind = h.kind, label = fmt::format("{} a={} b={}", kind, h.a, h.b);
-    const auto stored = [&](double z) { return kind == "opengl_window" ? (h.b / z - h.a + 1) / 2 : h.b / z - h.a; };
+    const auto stored = [&](double z) {
+      return kind == "opengl_window" ? (h.b / z - h.a + 1) / 2 : h.b / z - h.a;
+    };
     const float sky = !h.reversed ? 1 : kind == "minus_one_to_one" ? -1 : 0;
-    same(label, {.fov_y = fov, .depth = kind, .near_plane = n, .far_plane = h.far_plane, .reversed_z = h.reversed}, sky, stored);
+    same(label,
+         {.fov_y = fov, .depth = kind, .near_plane = n, .far_plane = h.far_plane, .reversed_z = h.reversed},
+         sky, stored);
     for (const double flip : {1, -1}) {
-      same(label + " by matrix", {.projection = {sx, 0, 0, 0, 0, flip * sy, 0, 0, 0, 0, h.a, h.b, 0, 0, -1, 0}, .depth = kind},
+      same(label + " by matrix",
+           {.projection = {sx, 0, 0, 0, 0, flip * sy, 0, 0, 0, 0, h.a, h.b, 0, 0, -1, 0}, .depth = kind},
            flip > 0 ? sky : NAN, stored);
     }
   }
@@ -214,11 +244,16 @@ TEST(Ssao, TakesOrthographicHardwareDepth) {
   const Frame planar = View{160, 120, 3}.render(ball_under_sky());
   for (const double n : {0.5, -10.0}) {
     const double f = 20;
-    const Camera camera{.projection = {0.5, 0, 0, 0, 0, 2.0 / 3, 0, 0, 0, 0, 1 / (n - f), n / (n - f), 0, 0, 0, 1}, .depth = "zero_to_one"};
-    expect_same_occlusion(planar, restated(planar, camera, 1, [&](double z, int, int) { return (z - n) / (f - n); }), "matrix");
+    const Camera camera{
+        .projection = {0.5, 0, 0, 0, 0, 2.0 / 3, 0, 0, 0, 0, 1 / (n - f), n / (n - f), 0, 0, 0, 1},
+        .depth = "zero_to_one"};
+    expect_same_occlusion(
+        planar, restated(planar, camera, 1, [&](double z, int, int) { return (z - n) / (f - n); }), "matrix");
   }
-  const Camera reversed{.ortho_height = 3, .depth = "zero_to_one", .near_plane = 0, .far_plane = 10, .reversed_z = true};
-  expect_same_occlusion(planar, restated(planar, reversed, 0, [](double z, int, int) { return 1 - z / 10; }), "reversed");
+  const Camera reversed{
+      .ortho_height = 3, .depth = "zero_to_one", .near_plane = 0, .far_plane = 10, .reversed_z = true};
+  expect_same_occlusion(planar, restated(planar, reversed, 0, [](double z, int, int) { return 1 - z / 10; }),
+                        "reversed");
 }
 
 TEST(Ssao, TurnsWorldNormalsIntoViewSpace) {
@@ -227,7 +262,8 @@ TEST(Ssao, TurnsWorldNormalsIntoViewSpace) {
   in_world.normal = in_view.normal.to_float();
   in_world.normal_space = NormalSpace::world;
   for (int y = 0; y < 120; ++y) {
-    for (float* n = in_world.normal.row<float>(y); n != in_world.normal.row<float>(y) + 480; n += 3) std::rotate(n, n + 1, n + 3);
+    for (float* n = in_world.normal.row<float>(y); n != in_world.normal.row<float>(y) + 480; n += 3)
+      std::rotate(n, n + 1, n + 3);
   }
   EXPECT_ERROR(visibility_of(in_world), "camera_to_world");
   in_world.camera->camera_to_world = {0, 1, 0, 5, 0, 0, 1, 6, 1, 0, 0, 7, 0, 0, 0, 1};
@@ -239,9 +275,13 @@ TEST(Ssao, TurnsWorldNormalsIntoViewSpace) {
 TEST(Ssao, AppliesIntensityPowerAndThickness) {
   const Frame frame = View{160, 120}.render(kScenes[2].second);
   const Image plain = visibility_of(frame), shaped = visibility_of(frame, {.intensity = 1.2, .power = 2});
-  EXPECT_LE(summarise(frame, [&](int x, int y) {
-              return std::abs(shaped.sample(x, y, 0) - std::pow(std::max(0.0, 1 - 1.2 * (1 - plain.sample(x, y, 0))), 2));
-            }).largest, 1e-6);
+  EXPECT_LE(summarise(frame,
+                      [&](int x, int y) {
+                        return std::abs(shaped.sample(x, y, 0) -
+                                        std::pow(std::max(0.0, 1 - 1.2 * (1 - plain.sample(x, y, 0))), 2));
+                      })
+                .largest,
+            1e-6);
   const auto occlusion = [&](double thickness) {
     const Image visible = visibility_of(frame, {.thickness = thickness});
     return summarise(frame, [&](int x, int y) { return 1 - visible.sample(x, y, 0); }).mean;
@@ -259,7 +299,13 @@ TEST(Ssao, DarkensOnlyTheAmbientBufferWhereThereIsOne) {
       std::fill_n(frame.ambient.row<float>(0), 80 * 60 * 3, ambient);
     }
     const Image lit = Pipeline{Ssao{}}.run(frame, {.backend = "cpu"}).image;
-    EXPECT_LE(summarise(frame, [&](int x, int y) { return std::abs(lit.sample(x, y, 1) - (1 - ambient * (1 - visible.sample(x, y, 0)))); }).largest, 1e-6);
+    EXPECT_LE(
+        summarise(frame,
+                  [&](int x, int y) {
+                    return std::abs(lit.sample(x, y, 1) - (1 - ambient * (1 - visible.sample(x, y, 0))));
+                  })
+            .largest,
+        1e-6);
   }
   EXPECT_ERROR((Pipeline{Exposure{}, Ssao{}}.run(frame)), "make it the first stage");
 }

@@ -30,7 +30,9 @@ struct WatchedDevice : gpu::Device {
   }
   std::shared_ptr<gpu::Program> make_program(const Spirv& module, size_t bindings, Math math) override {
     ++programs;
-    return real->make_program(miscompile ? miscompile(module) : module, bindings, math);
+    // As native maths, so that no float controls hold the driver back either.
+    return miscompile ? real->make_program(miscompile(module), bindings, Math::native)
+                      : real->make_program(module, bindings, math);
   }
   Timings submit(const gpu::Submission& submission) override {
     ++submissions;
@@ -62,7 +64,8 @@ TEST(Vulkan, AgreesThroughMappedAndThroughStagedMemory) {
   REQUIRE_BACKEND(kLavapipe);
   for (const bool staged : {false, true}) {
     const auto backend = gpu::make_gpu_backend(open_lavapipe({.always_stage = staged}));
-    for (const int width : {33, 130, 7}) EXPECT_TRUE(agrees(backend, metered_chain(), hard_frame(HardInput::non_finite, width, 40)));
+    for (const int width : {33, 130, 7})
+      EXPECT_TRUE(agrees(backend, metered_chain(), hard_frame(HardInput::non_finite, width, 40)));
   }
 }
 
@@ -73,11 +76,13 @@ TEST(Vulkan, KeepsProgramsAndBuffersAndSubmitsOnceAFrame) {
   const Pipeline chain = sample_chain();
   Frame frame = hard_frame(HardInput::noise, 70, 40);
   run_on(*backend, chain, frame);
-  for (Image* buffer : {&frame.color, &frame.depth, &frame.normal}) buffer->resident = backend->upload(*buffer);
+  for (Image* buffer : {&frame.color, &frame.depth, &frame.normal})
+    buffer->resident = backend->upload(*buffer);
   device->buffers = device->programs = device->submissions = device->uploads = 0;
 
   frame.index = 7;
-  const Pipeline changed = chain.replace({{"bloom.intensity", 0.2}, {"exposure.ev", 0.0}, {"ssao.power", 2.0}, {"lut.strength", 0.5}});
+  const Pipeline changed = chain.replace(
+      {{"bloom.intensity", 0.2}, {"exposure.ev", 0.0}, {"ssao.power", 2.0}, {"lut.strength", 0.5}});
   const Timings timings = run_on(*backend, changed, frame, true);
   EXPECT_EQ(device->buffers + device->programs + device->uploads, 0U);
   EXPECT_EQ(device->submissions, 1U);
@@ -121,7 +126,8 @@ Spirv with_wrong_products(const Spirv& module) {
   for (const auto& [op, offset, operands] : instructions) {
     if (op != spv::OpFMul) {
       append_instruction(changed, op, {operands.begin(), operands.end()});
-      if (op == spv::OpTypeInt && operands[0] == integer) append_instruction(changed, spv::OpConstant, {integer, one, 1});
+      if (op == spv::OpTypeInt && operands[0] == integer)
+        append_instruction(changed, spv::OpConstant, {integer, one, 1});
       continue;
     }
     const uint32_t product = changed[3]++, bits = changed[3]++, raised = changed[3]++;
@@ -146,8 +152,10 @@ GraphicsApi api_of_one_card(Spirv (*miscompile)(const Spirv&)) {
 TEST(Probe, KeepsAutoOffADeviceThatFailsAndNamesTheCheck) {
   REQUIRE_BACKEND(kLavapipe);
   EXPECT_EQ(DeviceRegistry({api_of_one_card(nullptr)}).open("auto").name, "vulkan:0");
-  DeviceRegistry rounding({api_of_one_card(with_wrong_products)}), reordering({api_of_one_card(without_decorations)});
-  for (DeviceRegistry* registry : {&rounding, &reordering}) EXPECT_TRUE(registry->open("auto").name.starts_with("cpu"));
+  DeviceRegistry rounding({api_of_one_card(with_wrong_products)}),
+      reordering({api_of_one_card(without_decorations)});
+  for (DeviceRegistry* registry : {&rounding, &reordering})
+    EXPECT_TRUE(registry->open("auto").name.starts_with("cpu"));
   EXPECT_ERROR(rounding.open("vulkan"), "failed the exactness check for rounding (multiply)");
   EXPECT_ERROR(reordering.open("vulkan:card"), "failed the exactness check for ");
 }
@@ -155,14 +163,15 @@ TEST(Probe, KeepsAutoOffADeviceThatFailsAndNamesTheCheck) {
 TEST(Probe, LeavesSoftwareDriversToThoseWhoAskForThem) {
   REQUIRE_BACKEND(kLavapipe);
   const std::string chosen = open_backend("auto").name;
-  for (const Device& device : devices()) EXPECT_TRUE(device.hardware || device.backend != chosen) << device.name;
+  for (const Device& device : devices())
+    EXPECT_TRUE(device.hardware || device.backend != chosen) << device.name;
 }
 
 TEST(Comparison, CatchesShadersBuiltWithoutNoContraction) {
   REQUIRE_BACKEND(kLavapipe);
   const auto device = std::make_shared<WatchedDevice>();
   device->miscompile = without_decorations;
-  EXPECT_FALSE(agrees(gpu::make_gpu_backend(device), {Tonemap{}}, hard_frame(HardInput::noise, 64, 64)));
+  EXPECT_FALSE(agrees(gpu::make_gpu_backend(device), sample_chain(), hard_frame(HardInput::noise, 128, 128)));
 }
 
 }  // namespace
