@@ -1,0 +1,192 @@
+// Every pass, stage and option on every backend. Names are <kind>/<what>/<backend>/<size>:
+//
+//   copy    the memory floor: memcpy on the CPU, and on a GPU a shader that loads and stores RGBA float32
+//   pass    one pass of the main chain, as a dispatch of its own
+//   stage   one stage or option alone in a pipeline, from the frame to float32
+//   chain   fused chains
+//
+// Frames are on the device already, and a GPU's times come from its timestamps. Three frames take turns, so
+// that the caches do not flatter the large sizes.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "bindings/cpp/isolume.h"
+#include "bindings/cpp/samples.h"
+#include "core/math/exact.h"
+
+namespace isolume {
+namespace {
+
+constexpr int kRuns = 12;
+constexpr size_t kFramesInTurn = 3;
+
+struct Size {
+  int width, height;
+  auto operator<=>(const Size&) const = default;
+};
+
+struct Target {
+  std::string backend;
+  Size size;
+  auto operator<=>(const Target&) const = default;
+};
+
+// The demo scene as RGBA, with a stop of noise such as a path tracer leaves.
+Frame noisy_scene(const Frame& scene, uint32_t seed) {
+  Frame frame = scene;
+  frame.ambient = {};
+  frame.depth = scene.depth.to_float();
+  frame.normal = scene.normal.to_float();
+  frame.color = Image({scene.color.width(), scene.color.height(), 4});
+  const float* from = scene.color.row<float>(0);
+  float* to = frame.color.row<float>(0);
+  for (uint32_t i = 0; i < 4 * scene.color.shape().pixels(); ++i) {
+    to[i] = i % 4 == 3 ? 1 : *from++ * (0.667F + 0x1p-32F * 0.667F * static_cast<float>(scalar::hash_word(3 * i + seed)));
+  }
+  return frame;
+}
+
+// Benchmarks run in the order of their targets, so only the last target's frames are kept.
+const std::vector<Frame>& frames_for(const Target& target) {
+  static Target last;
+  static auto& frames = *new std::vector<Frame>;  // not destroyed, since the drivers may go first
+  if (last != target) {
+    frames.clear();
+    const Frame scene = demo_frame(target.size.width, target.size.height);
+    for (uint32_t seed = 0; seed < kFramesInTurn; ++seed) frames.push_back(upload(noisy_scene(scene, seed), target.backend));
+    last = target;
+  }
+  return frames;
+}
+
+// Runs of one plan. The passes of a chain share them, each taking its own dispatch's time.
+class Runs {
+ public:
+  Runs(Target target, Pipeline pipeline, bool fuse) : target_(std::move(target)), pipeline_(std::move(pipeline)), fuse_(fuse) {}
+
+  std::shared_ptr<const Plan> plan() const { return pipeline_.plan(frames_for(target_).front(), false, fuse_); }
+
+  const Timings& at(size_t index) {
+    if (index < timings_.size()) return timings_[index];
+    const auto planned = plan();
+    const Image output = target_.backend.starts_with("cpu") ? Image(planned->graph->image(planned->graph->output).shape) : Image();
+    for (size_t run = 0; run < kFramesInTurn + kRuns; ++run) {
+      std::vector<Image> images = frame_images(*planned->graph, frames_for(target_)[run % kFramesInTurn]);
+      images[static_cast<size_t>(planned->graph->output)] = output;
+      Timings timings = open_backend(target_.backend).backend->run(*planned, images, {pipeline_.math(), !fuse_});
+      if (run >= kFramesInTurn) timings_.push_back(std::move(timings));
+    }
+    return at(index);
+  }
+
+ private:
+  Target target_;
+  Pipeline pipeline_;
+  bool fuse_;
+  std::vector<Timings> timings_;
+};
+
+std::vector<double> copy_times(const Target& target) {
+  std::vector<double> times;
+  Runs shader_copy(target, Pipeline{}, true);
+  const Image copy(frames_for(target).front().color.shape());
+  for (size_t run = 0; run < kRuns; ++run) {
+    if (!target.backend.starts_with("cpu")) {
+      times.push_back(shader_copy.at(run).compute);
+      continue;
+    }
+    const Image& from = frames_for(target)[run % kFramesInTurn].color;
+    Stopwatch watch;
+    parallel_pieces(from.height(), (from.height() - 1) / threads() + 1, [&](int begin, int end) {
+      std::memcpy(copy.row(begin), from.row(begin), static_cast<size_t>(end - begin) * from.shape().row_bytes());
+    });
+    times.push_back(watch.lap());
+  }
+  return times;
+}
+
+double copy_bytes(const Target& target) { return 32.0 * target.size.width * target.size.height; }
+
+double median_copy_time(const Target& target) {
+  static std::map<Target, double> medians;
+  if (!medians.contains(target)) {
+    std::vector<double> times = copy_times(target);
+    std::ranges::sort(times);
+    medians[target] = times[times.size() / 2];
+  }
+  return medians[target];
+}
+
+// `measure(n)` is the nth run's milliseconds, and `bytes()` what a run reads and writes.
+void add_benchmark(const std::string& what, const Target& target, const std::function<double(size_t)>& measure,
+                   const std::function<double()>& bytes) {
+  const std::string name = fmt::format("{}/{}/{}x{}", what, target.backend, target.size.width, target.size.height);
+  benchmark::RegisterBenchmark(name.c_str(), [=, run = std::make_shared<size_t>()](benchmark::State& state) {
+    double total = 0;
+    for ([[maybe_unused]] auto iteration : state) {
+      const double milliseconds = measure((*run)++);
+      state.SetIterationTime(milliseconds / 1000);
+      total += milliseconds;
+    }
+    state.SetBytesProcessed(static_cast<int64_t>(bytes()) * state.iterations());
+    state.counters["pixels"] = {copy_bytes(target) / 32, benchmark::Counter::kIsIterationInvariantRate};
+    state.counters["of_copy"] = bytes() / (total / kRuns) / (copy_bytes(target) / median_copy_time(target));
+  })->UseManualTime()->Iterations(kRuns)->Unit(benchmark::kMicrosecond);
+}
+
+void add_whole(const std::string& what, const Target& target, const Pipeline& pipeline) {
+  const auto runs = std::make_shared<Runs>(target, pipeline, true);
+  add_benchmark(what, target, [runs](size_t run) { return runs->at(run).compute; }, [runs] {
+    const auto plan = runs->plan();
+    size_t bytes = 0;
+    for (const Dispatch& dispatch : plan->dispatches) bytes += plan->traffic_bytes(dispatch);
+    return static_cast<double>(bytes);
+  });
+}
+
+void add_passes(const Target& target, const Pipeline& pipeline, std::string_view prefix) {
+  static const Frame small = noisy_scene(demo_frame(256, 256), 0);  // has the passes of every size here
+  const auto runs = std::make_shared<Runs>(target, pipeline, false);
+  const auto named = pipeline.plan(small, false, false);
+  for (size_t index = 0; index < named->dispatches.size(); ++index) {
+    if (!named->dispatches[index].name.starts_with(prefix)) continue;
+    add_benchmark("pass/" + named->dispatches[index].name, target, [=](size_t run) { return runs->at(run).dispatches.at(index); },
+                  [=] { return static_cast<double>(runs->plan()->traffic_bytes(runs->plan()->dispatches[index])); });
+  }
+}
+
+void add_target(const Target& target, const std::vector<StageSample>& samples) {
+  add_benchmark("copy/rgba", target, [=](size_t) { return median_copy_time(target); }, [=] { return copy_bytes(target); });
+  const Pipeline chain = sample_chain();
+  add_passes(target, chain, "");
+  add_passes(target, {Colormap{}}, "colormap");
+  const Pipeline display{Tonemap{}, Lut::samples().front(), Encode{}};
+  for (const std::string math : {"exact", "native"}) {
+    if (math == "native" && target.backend.starts_with("cpu")) continue;
+    add_whole("chain/whole," + math, target, chain.replace({{"math", math}}));
+    add_whole("chain/tonemap+lut+encode," + math, target, display.replace({{"math", math}}));
+  }
+  for (const auto& [label, stage] : samples) add_whole("stage/" + label, target, {stage});
+}
+
+}  // namespace
+}  // namespace isolume
+
+int main(int argc, char** argv) {
+  using namespace isolume;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  std::vector<std::string> backends = cpu_backends();
+  for (const Device& device : devices()) {
+    benchmark::AddCustomContext(device.backend, device.name + " (" + device.driver + ")");
+    if (device.backend != "cpu" && device.problem.empty()) backends.push_back(device.backend);
+  }
+  const std::vector<StageSample> samples = stage_samples();
+  for (const Size size : {Size{256, 256}, {1920, 1080}, {3840, 2160}}) {
+    for (const std::string& backend : backends) add_target({backend, size}, samples);
+  }
+  return benchmark::RunSpecifiedBenchmarks() == 0 ? 1 : 0;
+}
