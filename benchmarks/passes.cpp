@@ -44,7 +44,10 @@ Frame noisy_scene(const Frame& scene, uint32_t seed) {
   const float* from = scene.color.row<float>(0);
   float* to = frame.color.row<float>(0);
   for (uint32_t i = 0; i < 4 * scene.color.shape().pixels(); ++i) {
-    to[i] = i % 4 == 3 ? 1 : *from++ * (0.667F + 0x1p-32F * 0.667F * static_cast<float>(scalar::hash_word(3 * i + seed)));
+    to[i] =
+        i % 4 == 3
+            ? 1
+            : *from++ * (0.667F + 0x1p-32F * 0.667F * static_cast<float>(scalar::hash_word(3 * i + seed)));
   }
   return frame;
 }
@@ -56,7 +59,8 @@ const std::vector<Frame>& frames_for(const Target& target) {
   if (last != target) {
     frames.clear();
     const Frame scene = demo_frame(target.size.width, target.size.height);
-    for (uint32_t seed = 0; seed < kFramesInTurn; ++seed) frames.push_back(upload(noisy_scene(scene, seed), target.backend));
+    for (uint32_t seed = 0; seed < kFramesInTurn; ++seed)
+      frames.push_back(upload(noisy_scene(scene, seed), target.backend));
     last = target;
   }
   return frames;
@@ -65,18 +69,24 @@ const std::vector<Frame>& frames_for(const Target& target) {
 // Runs of one plan. The passes of a chain share them, each taking its own dispatch's time.
 class Runs {
  public:
-  Runs(Target target, Pipeline pipeline, bool fuse) : target_(std::move(target)), pipeline_(std::move(pipeline)), fuse_(fuse) {}
+  Runs(Target target, Pipeline pipeline, bool fuse)
+      : target_(std::move(target)), pipeline_(std::move(pipeline)), fuse_(fuse) {}
 
-  std::shared_ptr<const Plan> plan() const { return pipeline_.plan(frames_for(target_).front(), false, fuse_); }
+  std::shared_ptr<const Plan> plan() const {
+    return pipeline_.plan(frames_for(target_).front(), false, fuse_);
+  }
 
   const Timings& at(size_t index) {
     if (index < timings_.size()) return timings_[index];
     const auto planned = plan();
-    const Image output = target_.backend.starts_with("cpu") ? Image(planned->graph->image(planned->graph->output).shape) : Image();
+    const Image output = target_.backend.starts_with("cpu")
+                             ? Image(planned->graph->image(planned->graph->output).shape)
+                             : Image();
     for (size_t run = 0; run < kFramesInTurn + kRuns; ++run) {
       std::vector<Image> images = frame_images(*planned->graph, frames_for(target_)[run % kFramesInTurn]);
       images[static_cast<size_t>(planned->graph->output)] = output;
-      Timings timings = open_backend(target_.backend).backend->run(*planned, images, {pipeline_.math(), !fuse_});
+      Timings timings =
+          open_backend(target_.backend).backend->run(*planned, images, {pipeline_.math(), !fuse_});
       if (run >= kFramesInTurn) timings_.push_back(std::move(timings));
     }
     return at(index);
@@ -101,7 +111,8 @@ std::vector<double> copy_times(const Target& target) {
     const Image& from = frames_for(target)[run % kFramesInTurn].color;
     Stopwatch watch;
     parallel_pieces(from.height(), (from.height() - 1) / threads() + 1, [&](int begin, int end) {
-      std::memcpy(copy.row(begin), from.row(begin), static_cast<size_t>(end - begin) * from.shape().row_bytes());
+      std::memcpy(copy.row(begin), from.row(begin),
+                  static_cast<size_t>(end - begin) * from.shape().row_bytes());
     });
     times.push_back(watch.lap());
   }
@@ -121,30 +132,39 @@ double median_copy_time(const Target& target) {
 }
 
 // `measure(n)` is the nth run's milliseconds, and `bytes()` what a run reads and writes.
-void add_benchmark(const std::string& what, const Target& target, const std::function<double(size_t)>& measure,
-                   const std::function<double()>& bytes) {
-  const std::string name = fmt::format("{}/{}/{}x{}", what, target.backend, target.size.width, target.size.height);
-  benchmark::RegisterBenchmark(name.c_str(), [=, run = std::make_shared<size_t>()](benchmark::State& state) {
-    double total = 0;
-    for ([[maybe_unused]] auto iteration : state) {
-      const double milliseconds = measure((*run)++);
-      state.SetIterationTime(milliseconds / 1000);
-      total += milliseconds;
-    }
-    state.SetBytesProcessed(static_cast<int64_t>(bytes()) * state.iterations());
-    state.counters["pixels"] = {copy_bytes(target) / 32, benchmark::Counter::kIsIterationInvariantRate};
-    state.counters["of_copy"] = bytes() / (total / kRuns) / (copy_bytes(target) / median_copy_time(target));
-  })->UseManualTime()->Iterations(kRuns)->Unit(benchmark::kMicrosecond);
+void add_benchmark(const std::string& what, const Target& target,
+                   const std::function<double(size_t)>& measure, const std::function<double()>& bytes) {
+  const std::string name =
+      fmt::format("{}/{}/{}x{}", what, target.backend, target.size.width, target.size.height);
+  benchmark::RegisterBenchmark(
+      name.c_str(),
+      [=, run = std::make_shared<size_t>()](benchmark::State& state) {
+        double total = 0;
+        for ([[maybe_unused]] auto iteration : state) {
+          const double milliseconds = measure((*run)++);
+          state.SetIterationTime(milliseconds / 1000);
+          total += milliseconds;
+        }
+        state.SetBytesProcessed(static_cast<int64_t>(bytes()) * state.iterations());
+        state.counters["pixels"] = {copy_bytes(target) / 32, benchmark::Counter::kIsIterationInvariantRate};
+        state.counters["of_copy"] =
+            bytes() / (total / kRuns) / (copy_bytes(target) / median_copy_time(target));
+      })
+      ->UseManualTime()
+      ->Iterations(kRuns)
+      ->Unit(benchmark::kMicrosecond);
 }
 
 void add_whole(const std::string& what, const Target& target, const Pipeline& pipeline) {
   const auto runs = std::make_shared<Runs>(target, pipeline, true);
-  add_benchmark(what, target, [runs](size_t run) { return runs->at(run).compute; }, [runs] {
-    const auto plan = runs->plan();
-    size_t bytes = 0;
-    for (const Dispatch& dispatch : plan->dispatches) bytes += plan->traffic_bytes(dispatch);
-    return static_cast<double>(bytes);
-  });
+  add_benchmark(
+      what, target, [runs](size_t run) { return runs->at(run).compute; },
+      [runs] {
+        const auto plan = runs->plan();
+        size_t bytes = 0;
+        for (const Dispatch& dispatch : plan->dispatches) bytes += plan->traffic_bytes(dispatch);
+        return static_cast<double>(bytes);
+      });
 }
 
 void add_passes(const Target& target, const Pipeline& pipeline, std::string_view prefix) {
@@ -153,13 +173,17 @@ void add_passes(const Target& target, const Pipeline& pipeline, std::string_view
   const auto named = pipeline.plan(small, false, false);
   for (size_t index = 0; index < named->dispatches.size(); ++index) {
     if (!named->dispatches[index].name.starts_with(prefix)) continue;
-    add_benchmark("pass/" + named->dispatches[index].name, target, [=](size_t run) { return runs->at(run).dispatches.at(index); },
-                  [=] { return static_cast<double>(runs->plan()->traffic_bytes(runs->plan()->dispatches[index])); });
+    add_benchmark(
+        "pass/" + named->dispatches[index].name, target,
+        [=](size_t run) { return runs->at(run).dispatches.at(index); },
+        [=] { return static_cast<double>(runs->plan()->traffic_bytes(runs->plan()->dispatches[index])); });
   }
 }
 
 void add_target(const Target& target, const std::vector<StageSample>& samples) {
-  add_benchmark("copy/rgba", target, [=](size_t) { return median_copy_time(target); }, [=] { return copy_bytes(target); });
+  add_benchmark(
+      "copy/rgba", target, [=](size_t) { return median_copy_time(target); },
+      [=] { return copy_bytes(target); });
   const Pipeline chain = sample_chain();
   add_passes(target, chain, "");
   add_passes(target, {Colormap{}}, "colormap");

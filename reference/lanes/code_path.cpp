@@ -1,5 +1,6 @@
 // Running a job's steps over tiles, and the table through which the executor reaches this build.
 #include "reference/kernel_files.h"
+#include "reference/lanes/shuffle.h"
 #include "reference/lanes/tile.h"
 
 namespace isolume::ISOLUME_LANES {
@@ -34,6 +35,7 @@ void store_band(const Job& job, int first_row, int end_row) {
   for (int y = first_row; y < end_row; ++y) {
     for_tiles_of_row(tile, job, y, [&](Tile& computed) { store_tile(computed, job.output); });
   }
+  finish_streaming();
 }
 
 }  // namespace

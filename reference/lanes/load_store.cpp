@@ -6,6 +6,8 @@ namespace isolume::ISOLUME_LANES {
 namespace {
 
 constexpr int kLargestGroupBytes = 16 * kLanes;
+// An output this large would not stay in the cache for its reader anyway.
+constexpr ptrdiff_t kStreamedBytes = 12 << 20;
 
 // Register number `part` of a group of interleaved pixels.
 template <Format Stored>
@@ -112,7 +114,13 @@ void move_any_interleaved(Tile& tile, const Surface& image) {
       kMovers<Format::uint8, Storing>[index],       kMovers<Format::uint16, Storing>[index],
       move_interleaved<Format::rgb9e5, 3, Storing>, move_interleaved<Format::r11g11b10, 3, Storing>};
   std::byte* row = image.data + tile.y * image.row_bytes + ptrdiff_t{tile.x} * image.pixel_bytes;
-  by_format[static_cast<int>(image.format)](tile, row, static_cast<size_t>(image.pixel_bytes));
+  const Mover move = by_format[static_cast<int>(image.format)];
+  const auto pixel_bytes = static_cast<size_t>(image.pixel_bytes);
+  if (!Storing || ptrdiff_t{image.width} * image.height * image.pixel_bytes < kStreamedBytes)
+    return move(tile, row, pixel_bytes);
+  alignas(64) std::byte staged[16 * kTileWidth];
+  move(tile, staged, pixel_bytes);
+  stream_bytes(row, staged, static_cast<size_t>(tile.count) * pixel_bytes);
 }
 
 void copy_lanes(float* to, const float* from, int count) {

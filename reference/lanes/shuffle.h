@@ -71,6 +71,33 @@ LANE_FN rgb fetch_entries(const float* table, const int32_t* offsets) {
           shuffle(shuffle(q0, q1, blue_unused), shuffle(q2, q3, blue_unused), low_pairs)};
 }
 
+// Copies without first reading the destination into the cache. Other threads see it after finish_streaming().
+LANE_FN void stream_bytes(std::byte* to, const std::byte* from, size_t count) {
+#ifdef __SSE2__
+  const size_t to_line = -reinterpret_cast<uintptr_t>(to) % 64, head = to_line < count ? to_line : count;
+  const size_t end = head + (count - head) / 64 * 64;
+  if (head != 0) __builtin_memcpy(to, from, head);
+  for (size_t i = head; i < end; i += sizeof(real)) {
+#if defined(__AVX512F__)
+    _mm512_stream_ps(reinterpret_cast<float*>(to + i), real::load(from + i).values);
+#elif defined(__AVX2__)
+    _mm256_stream_ps(reinterpret_cast<float*>(to + i), real::load(from + i).values);
+#else
+    _mm_stream_ps(reinterpret_cast<float*>(to + i), real::load(from + i).values);
+#endif
+  }
+  if (end != count) __builtin_memcpy(to + end, from + end, count - end);
+#else
+  __builtin_memcpy(to, from, count);
+#endif
+}
+
+LANE_FN void finish_streaming() {
+#ifdef __SSE2__
+  _mm_sfence();
+#endif
+}
+
 template <class Narrow>
 LANE_FN word load_narrow(const void* from) {
 #if defined(__AVX512F__)

@@ -64,7 +64,8 @@ LANE_FN void for_lanes(Tile& tile, const Body& body) {
   for (int i = 0; i < count; i += kLanes) {
     if (ahead < ahead_end) {
       __builtin_prefetch(ahead, 0, 2);
-      ahead += 64;
+      __builtin_prefetch(ahead + 64, 0, 2);
+      ahead += 128;
     }
     body(i);
   }

@@ -130,10 +130,13 @@ std::vector<std::string> tested_backends() {
 INSTANTIATE_TEST_SUITE_P(Backends, Agreement, testing::ValuesIn(tested_backends()),
                          [](const auto& named) { return named.param.substr(named.param.find(':') + 1); });
 
+// With alpha, unless the stage's output has no room for it.
+int channels_for(const std::string& label) { return label.starts_with("encode/format=r") ? 3 : 4; }
+
 // 1030 pixels are two tiles and a bit, and three strips of the bloom's downsample.
 TEST(CpuAgreement, HoldsForEveryStageAndOption) {
-  const Frame frame = hard_frame(HardInput::non_finite, 1030, 19, 4);
   for (const auto& [label, stage] : stage_samples()) {
+    const Frame frame = hard_frame(HardInput::non_finite, 1030, 19, channels_for(label));
     const Pipeline pipeline{stage};
     expect_cpu_agreement(pipeline, frame, pipeline.run(frame, {.backend = "cpu:baseline", .taps = true}),
                          label);
@@ -144,14 +147,16 @@ TEST(CpuAgreement, HoldsForEveryStageAndOption) {
 // cleaned, so the frames here are finite.
 TEST(CpuAgreement, NoIntermediateOverflowsOrIsInvalid) {
   set_threads(1);
-  Frame extreme = hard_frame(HardInput::noise, 64, 48, 4);
-  for (int i = 0; i < 64 * 48 * 4; ++i) {
-    constexpr std::array kEdges{0.0F, 0x1p-60F, -0x1p-60F, 0x1p32F, -0x1p32F, 1.0F, 1e-9F};
-    extreme.color.row<float>(0)[i] = kEdges[static_cast<size_t>(i * i / 5 + i / 7) % kEdges.size()];
-    if (i % 11 == 0) extreme.depth.row<float>(0)[i / 4] = kEdges[static_cast<size_t>(i) % kEdges.size()];
-  }
-  for (const Frame& frame : {hard_frame(HardInput::noise, 64, 48, 4), extreme}) {
-    for (const auto& [label, stage] : stage_samples()) {
+  for (const auto& [label, stage] : stage_samples()) {
+    const int channels = channels_for(label);
+    const Frame extreme = hard_frame(HardInput::noise, 64, 48, channels);
+    for (int i = 0; i < 64 * 48 * channels; ++i) {
+      constexpr std::array kEdges{0.0F, 0x1p-60F, -0x1p-60F, 0x1p32F, -0x1p32F, 1.0F, 1e-9F};
+      extreme.color.row<float>(0)[i] = kEdges[static_cast<size_t>(i * i / 5 + i / 7) % kEdges.size()];
+      if (i % 11 == 0)
+        extreme.depth.row<float>(0)[i / channels] = kEdges[static_cast<size_t>(i) % kEdges.size()];
+    }
+    for (const Frame& frame : {hard_frame(HardInput::noise, 64, 48, channels), extreme}) {
       const Pipeline pipeline{stage};
       pipeline.plan(frame);
       std::feclearexcept(FE_ALL_EXCEPT);
