@@ -65,7 +65,9 @@ def make_frames(photograph: str | None) -> list[Array]:
 def look(size: int = 33) -> Array:
     """A smooth cube, indexed [red, green, blue]."""
     r, g, b = np.meshgrid(*[np.linspace(0, 1, size)] * 3, indexing="ij")
-    return np.stack([r * (1 - 0.1 * g), g * (0.7 + 0.3 * g), 0.02 + b * (0.9 - 0.1 * r)], -1).astype(np.float32)
+    return np.stack([r * (1 - 0.1 * g), g * (0.7 + 0.3 * g), 0.02 + b * (0.9 - 0.1 * r)], -1).astype(
+        np.float32
+    )
 
 
 def with_ocio(rows: Rows, transforms: list[Any], dtype: type, channels: int = 4) -> Work:
@@ -79,7 +81,9 @@ def with_ocio(rows: Rows, transforms: list[Any], dtype: type, channels: int = 4)
         return ocio.PackedImageDesc(array, WIDTH, len(array), channels, bits, channel, pixel, row)
 
     def work(frame: Array) -> Array:
-        rows.each(lambda band: cpu.apply(describe(frame[band], ocio.BIT_DEPTH_F32), describe(out[band], depth)))
+        rows.each(
+            lambda band: cpu.apply(describe(frame[band], ocio.BIT_DEPTH_F32), describe(out[band], depth))
+        )
         return out
 
     return work
@@ -133,7 +137,9 @@ def contests(frames: list[Array], rows: Rows) -> Iterator[Contest]:
 
     ours = with_isolume([il.Encode("pq", bits=32, white_nits=100)], np.float32, alone=True)
     theirs = with_ocio(rows, [ocio.BuiltinTransform("CURVE - LINEAR_to_ST-2084")], np.float32)
-    yield Contest("PQ encode to float", peer, [np.minimum(frame, 100) for frame in frames], ours, theirs, 2e-3)
+    yield Contest(
+        "PQ encode to float", peer, [np.minimum(frame, 100) for frame in frames], ours, theirs, 2e-3
+    )
 
     ours = with_isolume([lut], np.float32, alone=True)
     yield Contest("33³ LUT, float to float", peer, signals, ours, with_ocio(rows, [cube], np.float32), 2e-6)
@@ -155,12 +161,18 @@ def contests(frames: list[Array], rows: Rows) -> Iterator[Contest]:
 
     ours = with_isolume([il.Colormap("viridis", range=(0, 1)), rounded], np.uint8, 3)
     values = [np.ascontiguousarray(signal[..., 1]) for signal in signals]
-    yield Contest("colour map to 8 bits", f"matplotlib {matplotlib.__version__}", values, ours, with_matplotlib, 4)
+    yield Contest(
+        "colour map to 8 bits", f"matplotlib {matplotlib.__version__}", values, ours, with_matplotlib, 4
+    )
 
     rest = with_ocio(rows, [gain, srgb, cube], np.uint8, 3)
-    ours = with_isolume([il.Exposure(ev=0.5), il.Bloom(), il.Tonemap("agx"), lut, il.Encode("srgb")], np.uint8, 3)
+    ours = with_isolume(
+        [il.Exposure(ev=0.5), il.Bloom(), il.Tonemap("agx"), lut, il.Encode("srgb")], np.uint8, 3
+    )
     work = "exposure, bloom, AgX, LUT, dither"
-    yield Contest(work, "OpenCV, then OpenColorIO; no curve or dither", rgb, ours, lambda f: rest(bloom(f)), None)
+    yield Contest(
+        work, "OpenCV, then OpenColorIO; no curve or dither", rgb, ours, lambda f: rest(bloom(f)), None
+    )
 
 
 def race(contest: Contest, runs: int) -> tuple[float, float]:
@@ -190,7 +202,10 @@ def main() -> None:
     print("| Work | isolume, ms | Peer | Peer, ms | Ratio |\n|---|--:|---|--:|--:|")
     for contest in contests(make_frames(options.photograph), Rows(options.threads)):
         ours, theirs = race(contest, options.runs)
-        print(f"| {contest.work} | {ours:.2f} | {contest.peer} | {theirs:.2f} | {theirs / ours:.1f}x |", flush=True)
+        print(
+            f"| {contest.work} | {ours:.2f} | {contest.peer} | {theirs:.2f} | {theirs / ours:.1f}x |",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

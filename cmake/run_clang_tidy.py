@@ -13,7 +13,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-GCC_ONLY = re.compile(r" (-fschedule-insns|-fsched-pressure|-fno-tree-\S+|--param=\S+|-Wno-maybe-\S+|-Werror)")
+GCC_ONLY = re.compile(
+    r" (-fschedule-insns|-fsched-pressure|-fno-tree-\S+|--param=\S+|-Wno-maybe-\S+|-Werror)"
+)
 
 
 def main() -> int:

@@ -12,35 +12,54 @@ KERNEL_FN void bloom_bright(Tile& tile, const PassCall& call) {
   map_color(tile, [&](rgb color, int i) { return bright_part({color, load_alpha(tile, i)}, variant, k); });
 }
 
-// The tile starts at an even column, as every tile does.
+// One channel of the coarse level along a row of the fine one. Each step tents one more group of coarse
+// columns, and gives the two groups of fine pixels over the group before it.
+class TentRow {
+ public:
+  // The tile starts at an even column, as every tile does.
+  TentRow(const Surface& coarse, const Tile& tile, int channel) {
+    const int lean = 2 * (tile.y & 1) - 1;
+    for (int n = 0; n < 4; ++n)
+      rows_[n] = plane_row(coarse, tile.y / 2 + (n - 1) * lean, channel) + tile.x / 2;
+    before_ = column(-kLanes);
+    here_ = column(0);
+  }
+
+  void step(int i, real& first, real& second) {
+    const real after = column(i / 2 + kLanes);
+    const real left = window<kLanes - 1>(before_, here_), right = window<1>(here_, after);
+    const real even = tent(right, here_, left, window<kLanes - 2>(before_, here_));
+    const real odd = tent(left, here_, right, window<2>(here_, after));
+    first = zip<0>(even, odd);
+    second = zip<1>(even, odd);
+    before_ = here_;
+    here_ = after;
+  }
+
+ private:
+  real column(int x) const {
+    return tent(real::load(rows_[0] + x), real::load(rows_[1] + x), real::load(rows_[2] + x),
+                real::load(rows_[3] + x));
+  }
+
+  const float* rows_[4];
+  real before_, here_;
+};
+
 KERNEL_FN void bloom_up(Tile& tile, const PassCall& call) {
   const auto k = constants_of<UpConstants>(call);
   const int variant = call.variant;
-  const int coarse_count = (tile.count + 1) / 2;
-  const int lean = 2 * (tile.y & 1) - 1;
-  alignas(64) float columns_of[3][kTileWidth / 2 + 2 * kLanes];  // from two coarse texels left of the tile
-  for (int channel = 0; channel < 3; ++channel) {
-    const auto row = [&](int n) {
-      return plane_row(call.reads[0], tile.y / 2 + n * lean, channel) + tile.x / 2 - 2;
-    };
-    const float *back = row(-1), *inner_row = row(0), *near_row = row(1), *far_row = row(2);
-    for (int i = 0; i < coarse_count + kLanes; i += kLanes) {
-      tent(real::load(back + i), real::load(inner_row + i), real::load(near_row + i), real::load(far_row + i))
-          .store(columns_of[channel] + i);
-    }
-  }
-  alignas(64) float tents[3][kTileWidth];
-  for (int channel = 0; channel < 3; ++channel) {
-    for (int i = 0; i < coarse_count; i += kLanes) {
-      const auto at = [&](int n) { return real::load(columns_of[channel] + i + 2 + n); };
-      const real even = tent(at(1), at(0), at(-1), at(-2)), odd = tent(at(-1), at(0), at(1), at(2));
-      zip<0>(even, odd).store(tents[channel] + 2 * i);
-      zip<1>(even, odd).store(tents[channel] + 2 * i + kLanes);
-    }
-  }
+  TentRow red(call.reads[0], tile, 0), green(call.reads[0], tile, 1), blue(call.reads[0], tile, 2);
+  rgb now, next;
   map_color(tile, [&](rgb color, int i) {
-    const rgb coarse{real::load(tents[0] + i), real::load(tents[1] + i), real::load(tents[2] + i)};
-    return add_coarse({color, load_alpha(tile, i)}, coarse, variant, k);
+    if (i % (2 * kLanes) == 0) {
+      red.step(i, now.r, next.r);
+      green.step(i, now.g, next.g);
+      blue.step(i, now.b, next.b);
+    } else {
+      now = next;
+    }
+    return add_coarse({color, load_alpha(tile, i)}, now, variant, k);
   });
 }
 
@@ -62,19 +81,23 @@ KERNEL_FN void sum_source_row(RowSums& sums, Tile& tile, const Job& job, int y, 
   for (int channel = 0; channel < 3; ++channel) {
     float* pixels = plane(tile, channel);
     const real last = pixels[tile.count - 1];
-    for (int i = 0; i < 2 * kLanes + 8; i += kLanes) last.store(pixels + tile.count + i);
+    for (int i = 0; i < 4 * kLanes; i += kLanes) last.store(pixels + tile.count + i);
     if (first == 0) {
       pixels[-2] = pixels[-1] = pixels[0];
       pixels -= 2;
     }
-    const auto four_from = [&](int x) {
-      return sum_of_four(real::load(pixels + x), real::load(pixels + x + 1), real::load(pixels + x + 2),
-                         real::load(pixels + x + 3));
+    const auto every_second = [&](int i, real& even, real& odd) {
+      const real a = real::load(pixels + 2 * i), b = real::load(pixels + 2 * i + kLanes);
+      even = unzip<0>(a, b);
+      odd = unzip<1>(a, b);
     };
-    for (int i = 0; i <= count; i += kLanes) {
-      const real a = four_from(2 * i), b = four_from(2 * i + kLanes);
-      unzip<0>(a, b).store(sums.corner[channel] + i);
-      unzip<1>(a, b).store(sums.centre[channel] + i);
+    real even, odd, next_even, next_odd;
+    every_second(0, even, odd);
+    for (int i = 0; i <= count; i += kLanes, even = next_even, odd = next_odd) {
+      every_second(i + kLanes, next_even, next_odd);
+      const real even_1 = window<1>(even, next_even), odd_1 = window<1>(odd, next_odd);
+      sum_of_four(even, odd, even_1, odd_1).store(sums.corner[channel] + i);
+      sum_of_four(odd, even_1, odd_1, window<2>(even, next_even)).store(sums.centre[channel] + i);
     }
   }
 }

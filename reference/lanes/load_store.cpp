@@ -59,6 +59,8 @@ LANE_FN void store_group(std::byte* group, rgb c, real alpha) {
   } else if constexpr (Stored == Format::uint8 && Channels == 4) {
     const integer codes = integer(c.r) | (integer(c.g) << 8) | (integer(c.b) << 16) | (integer(alpha) << 24);
     codes.store(reinterpret_cast<int32_t*>(group));
+  } else if constexpr (Stored == Format::uint8 && Channels == 3) {
+    store_three_bytes(group, word(integer(c.r) | (integer(c.g) << 8) | (integer(c.b) << 16)));
   } else if constexpr (Channels == 1) {
     put(0, c.r);
   } else if constexpr (Channels == 2) {

@@ -28,6 +28,12 @@ LANE_FN Lane zip(Lane a, Lane b) {
   return shuffle(a, b, [](int i) { return (i % 2) * kLanes + Half * kLanes / 2 + i / 2; });
 }
 
+// The lanes of a followed by b, from lane `First` on.
+template <int First>
+LANE_FN real window(real a, real b) {
+  return shuffle(a, b, [](int i) { return i + First; });
+}
+
 // Of triples laid across a, b and c: each one's member `Channel`.
 template <int Channel>
 LANE_FN real unzip_triples(real a, real b, real c) {
@@ -118,6 +124,26 @@ template <class Narrow>
 LANE_FN void store_narrow(void* to, word codes) {
   const Vector<Narrow> narrow = __builtin_convertvector(codes.values, Vector<Narrow>);
   __builtin_memcpy(to, &narrow, sizeof narrow);
+}
+
+// The low three bytes of each lane, one after another.
+LANE_FN void store_three_bytes(std::byte* to, word pixels) {
+#if defined(__AVX2__)
+  const __m128i within_quad = _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0);
+#if defined(__AVX512F__)
+  const word quads(
+      Vector<uint32_t>(_mm512_shuffle_epi8(__m512i(pixels.values), _mm512_broadcast_i32x4(within_quad))));
+#else
+  const word quads(Vector<uint32_t>(
+      _mm256_shuffle_epi8(__m256i(pixels.values), _mm256_broadcastsi128_si256(within_quad))));
+#endif
+  const word packed = shuffle(quads, quads, [](int i) { return (i / 3 * 4 + i % 3) % kLanes; });
+  __builtin_memcpy(to, &packed, size_t{3} * kLanes);
+#else
+  const uint32_t a = pixels.values[0], b = pixels.values[1], c = pixels.values[2], d = pixels.values[3];
+  const uint32_t packed[]{a | b << 24U, b >> 8U | c << 16U, c >> 16U | d << 8U};
+  __builtin_memcpy(to, packed, sizeof packed);
+#endif
 }
 
 // The bits of unpack_half and pack_half, which the tests hold these to. A NaN stays a NaN.

@@ -57,7 +57,7 @@ LANE_FN integer columns(const Tile& tile, int i) { return lane_index() + (tile.x
 
 // Calls body(i) for each group of lanes; i is the first one's place in the tile.
 template <class Body>
-LANE_FN void for_lanes(Tile& tile, const Body& body) {
+inline void for_lanes(Tile& tile, const Body& body) {
   const int count = tile.count;
   const std::byte* ahead = tile.ahead;
   const std::byte* const ahead_end = tile.ahead_end;
@@ -74,19 +74,19 @@ LANE_FN void for_lanes(Tile& tile, const Body& body) {
 
 // The body of a pixel pass: colour = settle(formula(colour, i)). Alpha stays.
 template <class Formula>
-LANE_FN void map_color(Tile& tile, const Formula& formula) {
+inline void map_color(Tile& tile, const Formula& formula) {
   for_lanes(tile, [&](int i) { store_color(tile, i, settle(formula(load_color(tile, i), i))); });
 }
 
 // A part of a long formula, as a loop of its own: the CPU overlaps short loop bodies better than long ones.
 template <class Formula>
-LANE_FN void map_part(Tile& tile, const Formula& formula) {
+inline void map_part(Tile& tile, const Formula& formula) {
   for_lanes(tile, [&](int i) { store_color(tile, i, formula(load_color(tile, i))); });
 }
 
 // The body of a pass that writes one channel: settle(formula(i)).
 template <class Formula>
-LANE_FN void make_value(Tile& tile, const Formula& formula) {
+inline void make_value(Tile& tile, const Formula& formula) {
   for_lanes(tile, [&](int i) { settle(formula(i)).store(plane(tile, 0) + i); });
 }
 
@@ -121,7 +121,7 @@ void compute_tile(Tile& tile, const Job& job, int x, int y, int count, int next_
 
 // Calls visit(tile) for the computed tiles of one row, from left to right.
 template <class Visit>
-LANE_FN void for_tiles_of_row(Tile& tile, const Job& job, int y, const Visit& visit) {
+inline void for_tiles_of_row(Tile& tile, const Job& job, int y, const Visit& visit) {
   for (int x = 0; x < job.width; x += kTileWidth) {
     const bool last = x + kTileWidth >= job.width;
     compute_tile(tile, job, x, y, last ? job.width - x : kTileWidth, last ? 0 : x + kTileWidth,

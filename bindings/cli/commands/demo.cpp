@@ -2,7 +2,6 @@
 
 #include "bindings/cli/job_options.h"
 #include "bindings/cpp/isolume.h"
-#include "bindings/cpp/samples.h"
 #include "core/fail.h"
 
 namespace isolume::cli {
@@ -12,6 +11,19 @@ struct DemoOptions {
   std::string folder = "demo";
   std::string size = "1280x720";
 };
+
+// An S-curve with cool shadows and warm highlights.
+LutTable demo_look() {
+  LutTable look = identity_cube(33);
+  Table entries = *look.cube.entries;
+  for (size_t i = 0; i < entries.size(); ++i) {
+    constexpr std::array kWarmth{0.25F, 0.0F, -0.35F, 0.0F};
+    const float x = entries[i];
+    entries[i] = x + x * (1 - x) * (2 * x - 1) * (0.8F + kWarmth[i % 4]);
+  }
+  look.cube.entries = std::make_shared<const Table>(std::move(entries));
+  return look;
+}
 
 // A row for each pass: its CPU time, then each device's time and differing pixels.
 bool print_passes(const Pipeline& pipeline, const Frame& frame, const std::vector<Device>& usable,
@@ -49,7 +61,13 @@ bool print_passes(const Pipeline& pipeline, const Frame& frame, const std::vecto
 void demo(const DemoOptions& options) {
   const auto [width, height] = parse_size(options.size);
   const Frame frame = demo_frame(width, height);
-  const Pipeline chain = sample_chain(), depth_map{Colormap{.source = "depth", .scale = "log"}};
+  const Pipeline chain{Ssao{.radius = 0.9, .intensity = 1.5},
+                       Exposure{.ev = -0.75},
+                       Bloom{},
+                       Tonemap{},
+                       Lut{.table = demo_look()},
+                       Encode{}};
+  const Pipeline depth_map{Colormap{.source = "depth", .scale = "log"}};
 
   std::vector<Device> usable;
   for (const Device& device : devices()) {
@@ -68,7 +86,8 @@ void demo(const DemoOptions& options) {
   const std::filesystem::path folder = options.folder;
   Result result = chain.run(frame, {.backend = "cpu", .taps = true});
   std::erase_if(result.taps, [](const Tap& tap) {
-    return tap.name == "ssao.depth" || tap.name == "depth.linear" || tap.name.starts_with("ssao.blur");
+    return tap.name == "ssao.depth" || tap.name == "depth.linear" || tap.name.starts_with("ssao.blur") ||
+           tap.name == "lut.srgb";
   });
   std::ranges::stable_partition(result.taps, [](const Tap& tap) { return tap.name == "input"; });
   result.taps.insert(result.taps.begin() + 1, {depth_map.run(frame, {.backend = "cpu"}), "colormap (depth)"});
