@@ -59,6 +59,11 @@ std::vector<DeviceRegistry::Entry>& DeviceRegistry::entries_of(Api& api, bool wi
 }
 
 bool DeviceRegistry::is_usable(Entry& entry) {
+  if (entry.process != ::getpid()) {
+    entry.device.problem =
+        "its driver does not survive a fork; start workers with spawn, or use the cpu backend";
+    return false;
+  }
   if (entry.backend || !entry.device.problem.empty()) return entry.backend != nullptr;
   try {
     const std::shared_ptr<gpu::Device> device = entry.candidate.open();
@@ -109,6 +114,7 @@ OpenBackend DeviceRegistry::open_cpu(const std::string& code_path) {
 }
 
 OpenBackend DeviceRegistry::open(std::string_view name) {
+  const DelayForks no_fork_in_here;
   const std::lock_guard lock(mutex_);
   const size_t colon = std::min(name.find(':'), name.size());
   const std::string_view family = name.substr(0, colon),
@@ -129,6 +135,7 @@ OpenBackend DeviceRegistry::open(std::string_view name) {
 }
 
 std::vector<Device> DeviceRegistry::devices() {
+  const DelayForks no_fork_in_here;
   const std::lock_guard lock(mutex_);
   std::vector<Device> all{
       {"cpu", "Eigen reference", fmt::format("{}, {} threads", reference::default_code_path(), threads())}};

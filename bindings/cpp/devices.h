@@ -7,6 +7,8 @@
 //   auto                                a real GPU that passes the probe, else cpu
 #pragma once
 
+#include <unistd.h>
+
 #include <memory>
 #include <mutex>
 #include <string>
@@ -52,6 +54,7 @@ class DeviceRegistry {
     gpu::DeviceCandidate candidate;
     Device device;
     std::shared_ptr<Backend> backend;
+    int process = ::getpid();  // the one that loaded the driver
   };
   struct Api : GraphicsApi {
     std::vector<Entry> entries;  // of the lists called so far, which are then cleared
