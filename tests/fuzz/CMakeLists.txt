@@ -21,3 +21,10 @@ foreach(format cube pfm radiance)
   target_link_libraries(fuzz_${format} PRIVATE fuzzed_parsers)
   add_dependencies(fuzzers fuzz_${format})
 endforeach()
+
+# Recipes make stages, which come from the library as it is.
+file(GLOB recipe_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/bindings/cpp/recipe/*.cpp)
+add_executable(fuzz_recipe recipe.cpp ${recipe_sources} ${PROJECT_SOURCE_DIR}/core/settings/setting.cpp)
+target_link_libraries(fuzz_recipe PRIVATE fuzzed_parsers isolume nlohmann_json::nlohmann_json
+                                          tomlplusplus::tomlplusplus)
+add_dependencies(fuzzers fuzz_recipe)

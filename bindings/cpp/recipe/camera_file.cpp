@@ -13,8 +13,8 @@ const Setting& camera_setting(std::string_view key) {
   return find_named(Camera::settings(), "camera setting", printable(key));
 }
 
-void set_camera(Camera& camera, const Setting& setting, const toml::node& node) {
-  setting.set(&camera, setting.accept("camera", toml_value(node)));
+void set_camera(Camera& camera, const Setting& setting, const Value& value) {
+  setting.set(&camera, setting.accept("camera", value));
 }
 
 // Adds the value to `list` as TOML would hold it, so that both formats follow one set of rules.
@@ -35,8 +35,10 @@ void apply_json(Camera& camera, const std::string& text) try {
     const Setting& setting = camera_setting(entry.key());
     if (entry.value().is_null()) continue;
     toml::array held;
-    naming_file(setting.name, [&] { append_json(held, entry.value(), 0); });
-    set_camera(camera, setting, held.front());
+    set_camera(camera, setting, naming_file(setting.name, [&] {
+                 append_json(held, entry.value(), 0);
+                 return toml_value(held.front());
+               }));
   }
 } catch (const nlohmann::json::exception& error) {
   const std::string_view message = error.what();  // "[json.exception.<id>] <cause>"
@@ -46,7 +48,8 @@ void apply_json(Camera& camera, const std::string& text) try {
 void apply_toml(Camera& camera, const std::string& text) {
   const toml::table settings = parse_toml(text);
   for (const auto& entry : entries_in_order(settings)) {
-    at_line_of(*entry.second, [&] { set_camera(camera, camera_setting(entry.first), *entry.second); });
+    at_line_of(*entry.second,
+               [&] { set_camera(camera, camera_setting(entry.first), toml_value(*entry.second)); });
   }
 }
 

@@ -18,7 +18,7 @@ void check_version(const toml::table& recipe) {
   if (!node) fail("line 1: a recipe starts with its format's version: version = {}", kRecipeVersion);
   const int64_t version = node->value_exact<int64_t>().value_or(0);
   at_line_of(*node, [&] {
-    if (version < 1) fail("version must be a whole number from 1 up");
+    if (version < 1) fail("version must be a whole number from 1 up, without quotes");
     if (version > kRecipeVersion) {
       fail("the recipe has format version {}, but this isolume reads up to {}; install a newer isolume",
            version, kRecipeVersion);

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/io/bytes.h"
+#include "bindings/cpp/one_line.h"
 #include "core/settings/setting.h"
 
 namespace isolume {
@@ -75,12 +75,7 @@ std::vector<std::pair<std::string, const toml::node*>> entries_in_order(const to
 }
 
 void fail_at(const toml::source_region& place, std::string_view message) {
-  std::string line;
-  for (const char& c : message) {
-    const bool control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
-    line += control ? printable({&c, 1}) : std::string(1, c);
-  }
-  fail("line {}: {}", place.begin.line, line);
+  fail("line {}: {}", place.begin.line, one_line(message));
 }
 
 }  // namespace isolume
