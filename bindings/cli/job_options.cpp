@@ -72,16 +72,16 @@ ReadOptions JobOptions::read_options() const {
 }
 
 std::vector<std::filesystem::path> JobOptions::settings_files() const {
-  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> files(choices_.luts.begin(), choices_.luts.end());
   if (!recipe_.empty()) files.emplace_back(recipe_);
   std::copy_if(camera_.begin(), camera_.end(), std::back_inserter(files), is_camera_file);
   return files;
 }
 
-Frame JobOptions::read_frame(const std::string& input) const {
+Frame JobOptions::read_input(const std::string& input, const ReadOptions& options) {
   const std::string kind = input.substr(0, input.find(':'));
   if ((kind != "demo" && kind != "chart") || std::filesystem::is_regular_file(input))
-    return read(input, read_options());
+    return read(input, options);
   const auto [width, height] = parse_size(kind == input ? "1920x1080" : input.substr(kind.size() + 1));
   return kind == "demo" ? demo_frame(width, height) : test_chart(width, height);
 }

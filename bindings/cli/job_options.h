@@ -12,11 +12,12 @@ class JobOptions {
   void add_to(CLI::App& command);
 
   // `input` is a file, or one of the generated frames "demo" and "chart", with an optional ":WIDTHxHEIGHT".
-  Frame read_frame(const std::string& input) const;
+  Frame read_frame(const std::string& input) const { return read_input(input, read_options()); }
+  static Frame read_input(const std::string& input, const ReadOptions& options);
   ChosenPipeline choose_pipeline(const Frame& frame, bool float_output = false) const;
 
   ReadOptions read_options() const;
-  // The recipe and the camera files. files_of() gives a pipeline's LUTs.
+  // The recipe, the camera files and the LUTs that the options name. files_of() gives a recipe's LUTs.
   std::vector<std::filesystem::path> settings_files() const;
 
  private:
