@@ -66,11 +66,15 @@ void run_verify(const VerifyCommand& command) {
       {{command.json, &VerifyReport::json},
        {command.junit, &VerifyReport::junit},
        {command.html, &VerifyReport::html}}};
+  std::vector<std::filesystem::path> inputs = command.job.settings_files();
+  inputs.emplace_back(command.input);
   for (const auto& [path, form] : files) {
     if (path.empty()) continue;
-    std::error_code either_is_missing;
-    if (std::filesystem::equivalent(command.input, path, either_is_missing))
-      fail("the report {} is also the input", path);
+    for (const std::filesystem::path& input : inputs) {
+      std::error_code either_is_missing;
+      if (std::filesystem::equivalent(input, path, either_is_missing))
+        fail("the report {} is also an input", path);
+    }
     if (std::ranges::count(files, path, [](const auto& file) { return file.first; }) > 1)
       fail("two reports would both go to {}", path);
   }

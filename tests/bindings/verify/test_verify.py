@@ -158,4 +158,4 @@ def test_a_files_name_stays_text_and_the_file_is_kept(tmp_path):
     assert command("verify", path, "--backend", "cpu", *reports).returncode == 0
     assert "<script" not in (tmp_path / "r.html").read_text()
     assert ElementTree.parse(tmp_path / "r.xml").find(".//testcase").get("name") == str(path)
-    assert "is also the input" in command("verify", path, "--html", path).stderr
+    assert "is also an input" in command("verify", path, "--html", path).stderr
