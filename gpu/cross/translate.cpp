@@ -2,40 +2,19 @@
 
 #include <spirv_cross_c.h>
 
-#include <map>
 #include <memory>
 
-#include "core/shader/instructions.h"
+#include "gpu/cross/rewrite.h"
+#include "gpu/cross/types.h"
 
 namespace isolume::gpu {
 namespace {
-
-// SPIRV-Cross protects OpFMul in MSL, but not OpVectorTimesScalar. The one is rewritten as the other.
-Spirv with_scalars_spread(const Spirv& module) {
-  constexpr size_t kIdBoundWord = 3;
-  const std::vector<Instruction> instructions = instructions_of(module);
-  Spirv result(module.begin(), module.begin() + static_cast<ptrdiff_t>(instructions.front().offset));
-  std::map<uint32_t, uint32_t> vector_sizes;
-  for (const auto& [op, offset, operands] : instructions) {
-    if (op == spv::OpTypeVector) vector_sizes[operands[0]] = operands[2];
-    if (op != spv::OpVectorTimesScalar) {
-      append_instruction(result, op, {operands.begin(), operands.end()});
-      continue;
-    }
-    const uint32_t type = operands[0], spread = result[kIdBoundWord]++;
-    std::vector<uint32_t> construction{type, spread};
-    construction.resize(2 + vector_sizes.at(type), operands[3]);
-    append_instruction(result, spv::OpCompositeConstruct, construction);
-    append_instruction(result, spv::OpFMul, {type, operands[1], operands[2], spread});
-  }
-  return result;
-}
 
 // Every name gets a trailing underscore. SPIRV-Cross knows only some of the words that each language and
 // driver reserves: `select`, for one, is a function of both Metal and HLSL 2021.
 void avoid_reserved_words(spvc_compiler compiler, const Spirv& module) {
   const auto renamed = [](std::span<const uint32_t> words) {
-    const std::string_view name = reinterpret_cast<const char*>(words.data());
+    const std::string_view name = literal_string(words);
     if (name.empty() || name == "main" || name.starts_with("gl_")) return std::string(name);
     return std::string(name.substr(0, name.find('('))) + "_";
   };
@@ -71,7 +50,9 @@ Dialect dialect_of(Language language) {
 }  // namespace
 
 std::string translate(Spirv module, Language language) {
-  if (language == Language::msl) module = with_scalars_spread(module);
+  module =
+      language == Language::msl ? with_scalars_spread(module) : with_struct_results_as_parameters(module);
+  if (language == Language::hlsl) module = with_structs_padded(module);
   spvc_context context = nullptr;
   if (spvc_context_create(&context) != SPVC_SUCCESS) throw std::bad_alloc();
   const std::unique_ptr<spvc_context_s, void (*)(spvc_context)> owner(context, spvc_context_destroy);
