@@ -69,6 +69,21 @@ Json color_entry(const ColorTag& tag) {
           {"bits", tag.bits}};
 }
 
+// What the constants assume of the input images.
+Json frame_entry(const Frame& frame) {
+  Json entry{{"index", frame.index}};
+  if (frame.normal && frame.normal_space != NormalSpace::unknown)
+    entry["normal_space"] = frame.normal_space == NormalSpace::view ? "view" : "world";
+  if (!frame.camera) return entry;
+  for (const Setting& setting : Camera::settings()) {
+    const auto add = [&]<class Kind>(const Kind& value) {
+      if constexpr (std::is_constructible_v<Json, Kind>) entry["camera"][setting.name] = value;
+    };
+    std::visit(add, setting.get(&*frame.camera));
+  }
+  return entry;
+}
+
 // Makes every file in memory, so that a failure leaves the folder as it was.
 class Exporter {
  public:
@@ -82,6 +97,7 @@ class Exporter {
                 {"version", 1},
                 {"pipeline", describe(pipeline)},
                 {"math", pipeline.settings().math},
+                {"frame", frame_entry(frame)},
                 {"output", graph_.image(graph_.output).name}};
     for (const Target& target : kTargets) {
       if (!options.targets.empty() && std::ranges::count(options.targets, target.name) == 0) continue;

@@ -180,12 +180,16 @@ TEST_F(Export, RefusesBadOptionsAndOtherManifests) {
 }
 
 TEST_F(Export, TheCommandWritesEveryTarget) {
-  const std::string line = fmt::format("'{}' export demo:40x30 -o '{}' --set encode.bits=16 > /dev/null",
-                                       ISOLUME_COMMAND, folder_.path().string());
+  const std::string line =
+      fmt::format("'{}' export demo:40x30 -o '{}' --set encode.bits=16 --fov-y 60 --normal none > /dev/null",
+                  ISOLUME_COMMAND, folder_.path().string());
   ASSERT_EQ(std::system(line.c_str()), 0);
   const nlohmann::json output = manifest().at("images").at(manifest().at("output").get<std::string>());
   EXPECT_EQ(output.at("format"), "uint16");
   EXPECT_EQ(output.at("width"), 40);
+  EXPECT_EQ(manifest().at("frame").at("camera").at("fov_y"), 60);
+  EXPECT_TRUE(manifest().at("images").contains("frame.depth"));
+  EXPECT_FALSE(manifest().at("images").contains("frame.normal"));
   EXPECT_THAT(last_shader("glsl"), ::testing::StartsWith("#version 430"));
   EXPECT_THAT(last_shader("essl"), ::testing::StartsWith("#version 320 es"));
   EXPECT_THAT(last_shader("hlsl"), HasSubstr("[numthreads(32, 8, 1)]"));

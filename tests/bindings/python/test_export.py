@@ -15,7 +15,7 @@ def test_the_manifest_names_files_that_are_there(chain, frame, tmp_path):
     for dispatch in manifest["dispatches"]:
         assert "numthreads" in (path.parent / dispatch["shaders"]["hlsl"]).read_text()
         assert "kernel void main0" in (path.parent / dispatch["shaders"]["msl"]).read_text()
-    assert len(manifest["tables"]) == 3
+    assert 5**3 * 16 in [table["bytes"] for table in manifest["tables"]]
     for table in manifest["tables"]:
         assert (path.parent / table["file"]).stat().st_size == table["bytes"]
 
