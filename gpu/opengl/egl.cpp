@@ -1,6 +1,7 @@
 #include "gpu/opengl/egl.h"
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include "core/fail.h"
 
@@ -48,6 +49,12 @@ Egl load_egl() {
 const Egl& egl() {
   static const Egl loaded = load_egl();
   return loaded;
+}
+
+// The first process to ask. The two APIs share a driver, whose threads a child of that process lacks.
+pid_t driver_owner() {
+  static const pid_t owner = ::getpid();
+  return owner;
 }
 
 EGLContext create_context(EGLDisplay display, GlApi api) {
@@ -104,6 +111,8 @@ const char* display_vendor(EGLDisplay display) {
 }
 
 EGLContext enter_new_context(EGLDisplay display, GlApi api) {
+  if (driver_owner() != ::getpid())
+    fail<DeviceError>("its driver does not survive a fork; start workers with spawn, or use the cpu backend");
   EGLContext context = create_context(display, api);
   if (context && egl().MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context)) return context;
   const EGLint error = egl().GetError();

@@ -122,6 +122,15 @@ TEST_P(OpenGl, UnmapsWhenTheHostRaises) {
   EXPECT_NO_THROW(device->submit({.uploads = {{buffer.get(), 16, [](std::byte*) {}}}}));
 }
 
+TEST_P(OpenGl, AChildProcessIsRefusedAndDoesNotHang) {
+  const auto in_child = [] {
+    ::alarm(60);
+    std::fputs(test::error_of([] { gpu::probe(*open_device()); }).c_str(), stderr);
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(in_child(), ::testing::ExitedWithCode(0), "does not survive a fork");
+}
+
 // What the command prints on both streams, then its exit code.
 std::string output_of(const std::string& environment, const std::string& arguments) {
   const std::string line =
