@@ -1,22 +1,21 @@
 #!/usr/bin/env bash
-# Builds a wheel that carries its own libraries, into dist/ or the folder that is given.
-# PYTHON names an interpreter that has requirements-dev.txt. With ccache, what build/ compiled is reused.
+# usage: build_wheel.sh [OUTPUT_FOLDER]
+# Packs what `./run build` made into a wheel that carries its own libraries. It goes to dist/ by default.
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/../.." && pwd)
-output=${1:-$root/dist}
-python=${PYTHON:-python3}
+build=$root/build
+if ! grep -qsx 'ISOLUME_PYTHON:BOOL=ON' "$build/CMakeCache.txt"; then
+  echo "build_wheel.sh: $build has no Python module; run ./run build first" >&2
+  exit 1
+fi
+python=$(sed -n 's/^Python_EXECUTABLE:[A-Z]*=//p' "$build/CMakeCache.txt")
+python=${python:-python3}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
-# The cache is hit only from a folder as deep as build/, with the same flags.
-settings=(-C build-dir=build-wheel)
-if [[ -f $root/build/CMakeCache.txt ]]; then
-  while IFS=:= read -r name _ value; do
-    settings+=(-C "cmake.define.$name=$value")
-  done < <(grep -E '^(ISOLUME_WERROR|CMAKE_C(XX)?_COMPILER(_LAUNCHER)?):' "$root/build/CMakeCache.txt")
-fi
-
-"$python" -m pip wheel --quiet --no-deps --no-build-isolation "${settings[@]}" --wheel-dir "$work" "$root"
+cmake --build "$build" --target isolume_python isolume_command
+"$python" -m pip wheel --quiet --disable-pip-version-check --no-deps --no-build-isolation --wheel-dir "$work" \
+  -C cmake.source-dir=cmake/wheel_of_build -C "cmake.define.ISOLUME_BUILD=$build" "$root"
 scripts=$("$python" -c 'import sysconfig; print(sysconfig.get_path("scripts"))') # patchelf is there
-PATH=$scripts:$PATH "$python" -m auditwheel repair --wheel-dir "$output" "$work"/*.whl
+PATH=$scripts:$PATH "$python" -m auditwheel repair --wheel-dir "${1:-$root/dist}" "$work"/*.whl

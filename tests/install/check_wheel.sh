@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds the wheel, installs it in a clean environment outside the checkout, and runs the main job there:
-# with the Vulkan loader and EGL out of reach, and then on a Vulkan device. PYTHON is as in build_wheel.sh.
+# with the Vulkan loader and EGL out of reach, and then on a Vulkan device.
+# It compiles nothing after `./run build`. The python3 on PATH must be of the version that the build used.
 set -euo pipefail
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -8,11 +9,11 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 "$here/../../bindings/python/build_wheel.sh" "$work/dist"
-"${PYTHON:-python3}" -m venv "$work/venv"
+python3 -m venv "$work/venv"
 cp "$here/use_wheel.py" "$work"
 cd "$work"
 unset PYTHONPATH LD_LIBRARY_PATH
-venv/bin/pip install --quiet --no-compile dist/*.whl
+venv/bin/pip install --quiet --disable-pip-version-check --no-compile dist/*.whl
 
 # An empty file that is found first cannot be loaded, and hides the system's library.
 mkdir hidden

@@ -23,10 +23,13 @@ from .frame import (
 from .luts import LutTable as LutTable, read_lut as read_lut
 from .picture import Picture as Picture, Tag as Tag
 from .pipeline import Pipeline as Pipeline
+from .recipe import read_camera as read_camera
 from .result import Result as Result, Timings as Timings
 from .settings import Setting as Setting
+from .shots import ShotError as ShotError, ShotReport as ShotReport, render_sequence as render_sequence
 from .stage import Stage as Stage
 from .taps import Probe as Probe, Taps as Taps
+from .verify import Verification as Verification, verify_suite as verify_suite
 from .widgets import interact as interact
 
 __version__: str = _native.version

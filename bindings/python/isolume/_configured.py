@@ -11,10 +11,6 @@ class _Handle(Protocol):
     def get(self, name: str, /) -> Any: ...
 
 
-def _restore(cls: type, values: dict[str, Any]) -> Any:
-    return cls(**values)
-
-
 class Configured:
     """An immutable object that its settings describe. Each setting is an attribute."""
 
@@ -40,9 +36,6 @@ class Configured:
 
     def __hash__(self) -> int:
         return hash((type(self), tuple(self._keywords())))
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (type(self), self._keywords())
 
 
 def _attribute(setting: Setting) -> property:

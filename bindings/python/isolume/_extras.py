@@ -9,4 +9,5 @@ def require(name: str) -> Any:
     try:
         return importlib.import_module(name)
     except ImportError as error:
-        raise ImportError(f"this needs {name}: pip install 'isolume[notebook]'", name=name) from error
+        package = name.partition(".")[0]
+        raise ImportError(f"this needs {package}: pip install 'isolume[notebook]'", name=name) from error

@@ -1,5 +1,6 @@
 """What the Camera class does; its settings come from the library's declarations."""
 
+import functools
 from typing import Any, Self
 
 from ._configured import Configured, with_first
@@ -26,6 +27,9 @@ class CameraBase(Configured):
     def replace(self, **changes: Any) -> Self:
         """A copy with these settings changed."""
         return type(self)(**self._keywords() | changes)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(type(self), **self._keywords()), ()
 
     def __repr__(self) -> str:
         return f"Camera({', '.join(f'{name}={value!r}' for name, value in self._keywords().items())})"

@@ -5,17 +5,19 @@ from typing import Any, Literal, Self
 
 from ._arrays import ArrayLike
 from ._declared import STAGES
-from ._native import pipeline as native, settings as native_settings
+from ._native import pipeline as native, recipe as native_recipe, settings as native_settings
 from .costs import Profile
 from .errors import Error
 from .frame import FrameLike, as_frame
+from .recipe import format_recipe, load_recipe, parse_recipe, save_recipe
 from .result import Result, run
 from .settings import all_to_native, declared, to_native
 from .stage import Stage, warn_of
+from .verify import graph, verify
 
 
-def _restore(stages: list[Stage], settings: dict[str, Any]) -> "Pipeline":
-    return Pipeline(stages, **settings)
+def _restore(recipe: str) -> "Pipeline":
+    return Pipeline._wrap(native_recipe.parse(recipe, None))
 
 
 class Pipeline:
@@ -77,9 +79,9 @@ class Pipeline:
         tables = {stage.name(): STAGES[stage.type()].declarations for stage in self._handle.stages()}
         values = {}
         for key, value in changes.items():
-            owner, dot, name = key.rpartition(".")
-            table = tables.get(owner, {}) if dot else self.declarations
-            values[key] = to_native(owner or "pipeline", table, name, value)
+            owner, name = key.split(".", 1) if "." in key else ("pipeline", key)
+            table = tables.get(owner, {}) if "." in key else self.declarations
+            values[key] = to_native(owner, table, name, value)
         changed = self._handle.replace(values)
         warn_of([message for message in changed.warnings() if message not in self._handle.warnings()])
         return self._wrap(changed)
@@ -108,6 +110,13 @@ class Pipeline:
         """The time and the bytes of each pass, and of the fused run."""
         return Profile(self, as_frame(frame), backend, runs, warm_up)
 
+    verify = verify
+    graph = graph
+    save = save_recipe
+    load = staticmethod(load_recipe)
+    to_recipe = format_recipe
+    from_recipe = staticmethod(parse_recipe)
+
     def __iter__(self) -> Iterator[Stage]:
         return iter(self.stages)
 
@@ -126,7 +135,7 @@ class Pipeline:
         return hash(self.stages)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore, (list(self), self.settings)
+        return _restore, (self.to_recipe(),)
 
     def __repr__(self) -> str:
         return self._handle.describe()

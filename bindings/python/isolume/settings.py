@@ -69,12 +69,12 @@ def _plain(value: Any, kind: str) -> Any:
 def to_native(owner: str, table: Mapping[str, Setting], name: str, value: Any) -> Any:
     """`value` in the types that the module takes. The library checks the name and the range."""
     setting = table.get(name)
-    if setting is None:
-        return None
     try:
-        return _plain(value, setting.kind)
+        return _plain(value, setting.kind if setting else "")
     except (TypeError, ValueError, OverflowError) as error:
-        if callable(value) and setting.kind == "lut":
+        if setting is None:
+            return None
+        if callable(value) and setting.kind == "lut":  # the function's own failure
             raise
         raise Error(f"{owner}.{name} must be {setting.expectation}, not {value!r:.80}") from error
 

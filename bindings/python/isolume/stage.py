@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from ._arrays import Array, ArrayLike
 from ._configured import Configured, with_first
-from ._native import pipeline as native_pipeline, settings as native
+from ._native import pipeline as native_pipeline, recipe as native_recipe, settings as native
 from .settings import all_to_native
 
 if TYPE_CHECKING:
@@ -16,6 +16,10 @@ def warn_of(messages: list[str]) -> None:
     """Warns in the name of the caller's caller."""
     for message in messages:
         warnings.warn(message, stacklevel=3)
+
+
+def _restore(cls: type["Stage"], recipe: str) -> "Stage":
+    return cls._wrap(native_recipe.parse(recipe, None).stages()[0])
 
 
 class Stage(Configured):
@@ -62,6 +66,9 @@ class Stage(Configured):
 
     def _keywords(self) -> dict[str, Any]:
         return super()._keywords() | ({"name": self.name} if self._handle.has_own_name() else {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (type(self), native_recipe.format(self._alone, None))
 
     def __repr__(self) -> str:
         return self._handle.describe()

@@ -6,6 +6,7 @@ import inspect
 import pathlib
 import pickle
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -96,6 +97,14 @@ def test_reprs_and_pickles_make_the_same_value(value):
         assert again == value
         assert hash(again) == hash(value)
     assert value != type(value)(fov_y=1) if type(value) is il.Camera else value != type(value)()
+
+
+def test_a_recipe_is_the_file_that_the_command_takes(chain, frame, tmp_path):
+    chain.save(tmp_path / "look.toml")
+    assert il.Pipeline.load(tmp_path / "look.toml") == il.Pipeline.from_recipe(chain.to_recipe()) == chain
+    command = ["isolume", "render", "demo:96x54", "--recipe", "look.toml", "-o", "out.png"]
+    subprocess.run(command, cwd=tmp_path, check=True)
+    np.testing.assert_array_equal(il.read(tmp_path / "out.png").color, chain.run(frame))
 
 
 def test_replace_makes_a_new_pipeline():
