@@ -114,7 +114,8 @@ TEST_F(Export, EachStageGivesTheReferencesBitsFromHlsl) {
   for (const auto& [label, stage] : stage_samples()) {
     if (label != stage.type().name && !std::getenv("ISOLUME_EXPORT_ALL")) continue;
     SCOPED_TRACE(label);
-    expect_reference_bits(Pipeline::alone(stage), frame_, {.targets = {"hlsl"}});
+    const Frame frame = hard_frame(HardInput::non_finite, 67, 45, label.ends_with("alpha") ? 4 : 3);
+    expect_reference_bits(Pipeline::alone(stage), frame, {.targets = {"hlsl"}});
   }
 }
 
