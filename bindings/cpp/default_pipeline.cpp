@@ -105,7 +105,7 @@ ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choice
     } else if (type == &Exposure::type()) {
       if (mapped.empty() || wishes.mention("exposure")) stages.emplace_back(Exposure{});
     } else if (type == &Bloom::type()) {
-      offer(Bloom{}, mapped);
+      offer(Bloom{}, frame.color.shape().pixels() == 1 ? "one pixel has no neighbours" : mapped);
     } else if (type == &Tonemap::type()) {
       add_luts(0, early_luts);
       offer(Tonemap{.curve = hdr_output ? "bt2390" : "agx"}, !mapped.empty() ? mapped
@@ -117,9 +117,7 @@ ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choice
     } else if (type == &Encode::type()) {
       const bool sets_space =
           lut_maps || wishes.mention("tonemap") || wishes.mention("colormap") || wishes.value("lut.output");
-      Encode encode = default_encode(frame, choices, wishes, display && !sets_space);
-      if (wishes.mention("colormap")) encode.dither = "none";
-      stages.emplace_back(encode);
+      stages.emplace_back(default_encode(frame, choices, wishes, display && !sets_space));
     } else if (wishes.mention(type->name)) {
       stages.emplace_back(*type, Values{});
     }

@@ -69,7 +69,7 @@ PIXEL_FN real exact_cbrt(real value) {
   return select(abs(value) < 7.88860905e-31f, real(0.0f), select(value < 0.0f, -root, root));
 }
 
-// For x from -125 to 127. 1.2 ULP; exact on whole numbers.
+// For x from -125 to 127. 1.3 ULP; exact on whole numbers.
 PIXEL_FN real exact_exp2(real value) {
   real x = limit(value, -125.0f, 127.0f);
   real shifted = x + 12582912.0f;  // 1.5 * 2^23: the sum's low bits are x, rounded
@@ -77,7 +77,7 @@ PIXEL_FN real exact_exp2(real value) {
   return real_from_bits(bits_of(power) + (bits_of(shifted) << 23u));
 }
 
-// For x from 2^-126 up. 2.5 ULP; exact on powers of two.
+// For x from 2^-126 up. 2.3 ULP; exact on powers of two.
 PIXEL_FN real exact_log2(real value) {
   word above_root_half = bits_of(max(value, real(1.17549435e-38f))) - 0x3f3504f3u;
   real mantissa = real_from_bits((above_root_half & 0x007fffffu) + 0x3f3504f3u);

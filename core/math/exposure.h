@@ -10,7 +10,7 @@ CONSTANTS(GainConstants) { float gain; };
 
 PIXEL_FN rgb expose(rgb c, IN(GainConstants) k) { return scale(c, k.gain); }
 
-// Bin 0 is 2^-20 and below, black included; bin 255 is 2^20 and above.
+// Bin 0 is 2^-20 and below; bin 255 is 2^20 and above.
 const int kHistogramBins = 256;
 const int kHistogramGroupSide = 64;  // sampled pixels a GPU workgroup, each way
 
@@ -18,6 +18,7 @@ CONSTANTS(HistogramConstants) {
   Triple luminance;
   float step_x, origin_x, step_y, origin_y;  // pixel to -1..1
   float falloff, least_weight;               // metering weight is 16 * (1 - falloff * r^2), or this if more
+  float ignored_up_to;                       // a pixel with no channel above this has no vote
   int row_stride;                            // keeps the sum of all weights within 32 bits
 };
 
@@ -30,7 +31,8 @@ PIXEL_FN Vote histogram_vote(rgb c, real x, real y, IN(HistogramConstants) k) {
   integer place = integer(limit((exact_log2(weigh(c, k.luminance)) + 20.0f) * 102.0f + 0.5f, 0.0f, 4079.0f));
   real u = x * k.step_x + k.origin_x;
   real v = y * k.step_y + k.origin_y;
-  integer weight = integer(max(16.5f - 16.0f * k.falloff * (u * u + v * v), real(k.least_weight)));
+  real metered = max(16.5f - 16.0f * k.falloff * (u * u + v * v), real(k.least_weight));
+  integer weight = integer(select(largest(c) > k.ignored_up_to, metered, real(0.0f)));
   Vote vote;
   vote.bin = place >> 4;
   vote.upper = weight * (place & 15);

@@ -81,6 +81,11 @@ void Colormap::prepare(std::string_view name) const {
 
 void Colormap::expand(Chain& chain) const {
   auto [values, variant] = colormap_source(source, chain);
+  const bool reads_codes = chain.frame().tag.bits != 0 && chain.graph().image(values).name == "input";
+  if (reads_codes && !range.empty() && range[1] >= 2) {
+    fail("{}.range ends at {}, but integer input counts from 0 to 1; scale the range, or pass floats",
+         chain.stage_name(), range[1]);
+  }
   if (is_logarithmic(*this)) variant |= scalar::kColormapLog;
   const Shape shape{chain.frame().color.width(), chain.frame().color.height(), 3};
   scalar::ColormapConstants constants{.luminance = constant(luminance_weights(chain.tag().space.primaries))};

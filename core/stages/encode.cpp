@@ -8,17 +8,19 @@
 namespace isolume {
 namespace {
 
-Pass quantize_pass(const Encode& encode, uint32_t frame_index) {
+Pass quantize_pass(int bits, const std::string& dither, uint32_t frame_index) {
   // Patterns move along Roberts's R2 sequence, which keeps successive frames far apart.
-  const scalar::QuantizeConstants constants{
-      constant((1 << encode.bits) - 1), static_cast<int>((frame_index * 3242174889U) >> 26U),
-      static_cast<int>((frame_index * 2447445414U) >> 26U), scalar::hash_word(frame_index)};
+  const uint32_t period_bits = dither == "bayer" ? 3 : 6;
+  const auto shift = [&](uint32_t step) {
+    return static_cast<int>((frame_index * step) >> (32 - period_bits));
+  };
+  const scalar::QuantizeConstants constants{constant((1 << bits) - 1), shift(3242174889U), shift(2447445414U),
+                                            scalar::hash_word(frame_index)};
   Pass pass{.kernel = {"encode", "quantize", scalar::kDitherPattern}, .constants = constants};
-  if (encode.dither == "none" || encode.dither == "noise") {
-    pass.kernel.variant = encode.dither == "none" ? scalar::kDitherNone : scalar::kDitherNoise;
+  if (dither == "none" || dither == "noise") {
+    pass.kernel.variant = dither == "none" ? scalar::kDitherNone : scalar::kDitherNoise;
   } else {
-    pass.tables = {
-        cached_table(encode.dither, encode.dither == "bayer" ? bayer_pattern : blue_noise_pattern)};
+    pass.tables = {cached_table(dither, dither == "bayer" ? bayer_pattern : blue_noise_pattern)};
   }
   return pass;
 }
@@ -50,6 +52,10 @@ void Encode::expand(Chain& chain) const {
   if (sdr || (integer && target.transfer == Transfer::linear)) {
     chain.require_sdr(transfer, "encode to pq or hlg, or use an SDR tone curve");
   }
+  // A colour map's colours stand for numbers, so they are kept as they are.
+  const Graph& graph = chain.graph();
+  const ImageId color = chain.color();
+  const bool shows_numbers = graph.pass(graph.image(color).writer).kernel.name == "colormap_lookup";
   chain.apply_alpha_rule();
   if (target.primaries == parse_primaries("xyz")) chain.may_add_color();
   if (gamut == "compress") compress_gamut(chain, target.primaries, gamut_knee, sdr);
@@ -58,7 +64,8 @@ void Encode::expand(Chain& chain) const {
   ColorTag tag = chain.tag();
   if (integer) {
     tag.bits = bits;
-    chain.apply("", quantize_pass(*this, chain.frame().index), tag,
+    const std::string pattern = dither != "auto" ? dither : shows_numbers ? "none" : "blue_noise";
+    chain.apply("", quantize_pass(bits, pattern, chain.frame().index), tag,
                 bits == 8 ? Format::uint8 : Format::uint16);
   } else {
     const Format stored = parse_format(format.value_or("float32"));

@@ -26,6 +26,7 @@ ImageId add_histogram(const Exposure& exposure, Chain& chain) {
                           : exposure.metering == "center" ? 1
                                                           : 0),
       .least_weight = spot ? 0.0F : 1.0F,
+      .ignored_up_to = exposure.ignore_black ? 0.0F : -0x1p33F,
       .row_stride = row_stride};
   const int side = scalar::kHistogramGroupSide;
   return chain.add(

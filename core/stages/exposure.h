@@ -14,6 +14,7 @@ namespace isolume {
   SETTING(std::string, metering, "average", one_of("average center spot"), "", "How auto weights the pixels.") \
   SETTING(double, low_percentile, 50, between(0, 100), "%", "auto ignores pixels darker than this.") \
   SETTING(double, high_percentile, 95, between(0, 100), "%", "auto ignores pixels brighter than this.") \
+  SETTING(bool, ignore_black, true, unlimited(), "", "auto ignores pixels that are exactly black, such as an empty background.") \
   SETTING(double, key, 0.18, between(0.001, 100), "", "What auto brings the geometric mean of the rest to.") \
   SETTING(double, min_ev, -16, between(-20, 20), "stops", "The least gain that auto may choose.") \
   SETTING(double, max_ev, 16, between(-20, 20), "stops", "The most gain that auto may choose.")

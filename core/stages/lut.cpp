@@ -1,9 +1,8 @@
 #include "core/stages/lut.h"
 
 #include <algorithm>
-#include <filesystem>
-#include <regex>
 
+#include "core/color/lut_spaces.h"
 #include "core/math/lut.h"
 #include "core/stages/chain/chain.h"
 
@@ -27,38 +26,37 @@ bool keeps_grey(const LutPart& part, size_t diagonal_step) {
   return is_grey(part.domain_min.data()) && is_grey(part.domain_max.data());
 }
 
-// The first camera log or HDR curve that the LUT's name, title or comments mention; empty if none does.
-std::string named_encoding(const LutSource& lut) {
-  std::string text =
-      std::filesystem::path(lut.path).stem().string() + "\n" + lut.table->title + "\n" + lut.table->comments;
-  // "FilmSLog3ToRec709" has three words; "Analog" and "Kodak's log" name no curve.
-  static const std::regex word_start("([a-z])([A-Z])");
-  static const std::regex curve(
-      "(^|[^a-z'])([svfdcn][-_ ]?log[-_ ]?[23m]?|log[-_ ]?c[34]?|log[-_ ]?3g10|(apple|canon)[-_ "
-      "]?log[23]?|acescct?|"
-      "pq|st[-_ .]?2084|hdr10|hlg)(to|[^a-z]|$)",
-      std::regex::icase);
-  std::smatch match;
-  if (std::regex_search(text, match, curve)) return match[2];
-  text = std::regex_replace(text, word_start, "$1 $2");
-  return std::regex_search(text, match, curve) ? match[2].str() : "";
-}
-
 std::optional<ColorSpace> lut_space(const std::string& text) {
   if (text == "raw") return std::nullopt;
   return parse_space(text, Transfer::srgb);
 }
 
+// Refuses to take a table as sRGB by default where its own words say otherwise.
+void require_stated_spaces(const Lut& lut, const std::string& name) {
+  if (const auto baked = stated_spaces(*lut.table.table)) {
+    const ColorSpace usual{Transfer::srgb, {}};
+    if ((!lut.input && baked->input != usual) ||
+        (!lut.output && lut.input != "raw" && baked->output != usual)) {
+      fail("{0}: the LUT was not baked from sRGB to sRGB; set {0}.input={1} and {0}.output={2}", name,
+           space_name(baked->input), space_name(baked->output));
+    }
+  } else if (const std::string encoding = lut.input ? "" : named_encoding(lut.table); !encoding.empty()) {
+    fail(
+        "{0}: the LUT's name or comments mention {1}, so it may not take sRGB; state its input with "
+        "{0}.input (for example slog3, vlog, logc3, pq, hlg or srgb)",
+        name, encoding);
+  }
+}
+
+// Whether a table that takes linear light stops at SDR white.
+bool ends_at_white(const LutTable& table) {
+  return std::ranges::min((table.curves.size != 0 ? table.curves : table.cube).domain_max) <= 1;
+}
+
 // Brings the colour to the table's input, and gives the tag of its output.
 ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
   const std::string& name = chain.stage_name();
-  if (const std::string encoding = lut.input ? "" : named_encoding(lut.table); !encoding.empty()) {
-    fail(
-        "{0}: the LUT's name or comments mention {1}, so it may not take sRGB; state its input with "
-        "{0}.input "
-        "(for example slog3, vlog, logc3, pq, hlg or srgb)",
-        name, encoding);
-  }
+  require_stated_spaces(lut, name);
   const auto input = lut_space(lut.input.value_or("srgb"));
   const auto output = lut_space(lut.output.value_or(input ? "srgb" : "raw"));
   if (input && output && input != output && lut.strength != 1) {
@@ -72,10 +70,11 @@ ColorTag prepare_lut_input(const Lut& lut, Chain& chain) {
                                    : "remove " + chain.mapped_by());
   }
   chain.apply_alpha_rule();
-  if (input) {
-    if (is_sdr_display(input->transfer)) chain.require_sdr("this LUT", "use one whose input is pq or hlg");
-    chain.convert(*input, true);
+  const Transfer taken = input.value_or(chain.tag().space).transfer;
+  if (is_sdr_display(taken) || (taken == Transfer::linear && ends_at_white(*lut.table.table))) {
+    chain.require_sdr("this LUT", "use one whose input is pq or hlg");
   }
+  if (input) chain.convert(*input, true);
   ColorTag tag = chain.tag();
   if (output) {
     const ColorTag implied = tag_for(*output);

@@ -25,7 +25,10 @@ Pass curve_pass(std::string_view name, Constants constants = {}) {
 }
 
 Pass agx_pass(std::string_view look) {
-  const scalar::Rows inset = constant(kAgxInset), outset = constant(inverse(kAgxInset));
+  // The published rows miss a sum of 1 by up to 1.4e-4, which would tint white by 5e-4.
+  const Vector3 sums = kAgxInset * kOnes;
+  const Matrix3 neutral = diagonal({1 / sums[0], 1 / sums[1], 1 / sums[2]}) * kAgxInset;
+  const scalar::Rows inset = constant(neutral), outset = constant(inverse(neutral));
   if (look == "punchy")
     return curve_pass("agx_look", scalar::InsetConstants{inset, outset, {1, 1, 1}, 1.35F, 1.4F});
   if (look == "golden")

@@ -62,6 +62,12 @@ scalar::OklabConstants oklab_constants(const Primaries& primaries) {
           constant(inverse(kConeRootsToOklab))};
 }
 
+// Some curves jump at their cut, so each float has to fall on the side that its real value does.
+float cut_constant(double cut) {
+  const float nearest = constant(cut);
+  return nearest < cut ? std::nextafter(nearest, 1.0F) : nearest;
+}
+
 Pass transfer_pass(const char* kernel, Constants constants = {}) {
   return {.kernel = {"transfer", kernel}, .constants = std::move(constants)};
 }
@@ -71,7 +77,7 @@ Pass transfer_pass(const char* kernel, Constants constants = {}) {
 scalar::PowerCurve power_encoding(Transfer transfer, bool extended) {
   const PowerLaw law = power_law(transfer);
   const float high = extended ? 64 : 1;
-  return {constant(law.cut),
+  return {cut_constant(law.cut),
           constant(law.slope),
           constant(law.gain),
           constant(law.exponent),
@@ -83,21 +89,21 @@ scalar::PowerCurve power_encoding(Transfer transfer, bool extended) {
 scalar::PowerCurve power_decoding(Transfer transfer) {
   const PowerLaw law = power_law(transfer);
   const double cut = transfer == Transfer::srgb ? 0.04045 : law.at(law.cut);
-  return {constant(cut), constant(law.slope == 0 ? 0 : 1 / law.slope), constant(1 / law.gain),
+  return {cut_constant(cut), constant(law.slope == 0 ? 0 : 1 / law.slope), constant(1 / law.gain),
           constant(1 / law.exponent)};
 }
 
 scalar::LogCurve log_encoding(Transfer transfer) {
   const LogLaw law = log_law(transfer);
-  return {constant(law.cut),  constant(law.slope),       constant(law.offset),    constant(law.gain),
-          constant(law.bias), constant(law.log2_gain()), constant(law.log_offset)};
+  return {cut_constant(law.cut), constant(law.slope),       constant(law.offset),    constant(law.gain),
+          constant(law.bias),    constant(law.log2_gain()), constant(law.log_offset)};
 }
 
 scalar::LogCurve log_decoding(Transfer transfer) {
   const LogLaw law = log_law(transfer);
   // Where the two parts do not quite meet, the makers switch at the log part's value.
   const double cut = law.log2_gain() * portable::log2(law.cut * law.gain + law.bias) + law.log_offset;
-  return {constant(cut),      constant(1 / law.slope),       constant(law.offset),    constant(1 / law.gain),
+  return {cut_constant(cut),  constant(1 / law.slope),       constant(law.offset),    constant(1 / law.gain),
           constant(law.bias), constant(1 / law.log2_gain()), constant(law.log_offset)};
 }
 

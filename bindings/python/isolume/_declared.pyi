@@ -159,6 +159,8 @@ class Exposure(Stage):
         auto ignores pixels darker than this.
     high_percentile: a number from 0 to 100, in %
         auto ignores pixels brighter than this.
+    ignore_black: true or false
+        auto ignores pixels that are exactly black, such as an empty background.
     key: a number from 0.001 to 100
         What auto brings the geometric mean of the rest to.
     min_ev: a number from -20 to 20, in stops
@@ -178,6 +180,7 @@ class Exposure(Stage):
         metering: Literal['average', 'center', 'spot'] = 'average',
         low_percentile: float = 50.0,
         high_percentile: float = 95.0,
+        ignore_black: bool = True,
         key: float = 0.18,
         min_ev: float = -16.0,
         max_ev: float = 16.0,
@@ -199,6 +202,8 @@ class Exposure(Stage):
     def low_percentile(self) -> float: ...
     @property
     def high_percentile(self) -> float: ...
+    @property
+    def ignore_black(self) -> bool: ...
     @property
     def key(self) -> float: ...
     @property
@@ -543,8 +548,8 @@ class Encode(Stage):
         8 gives uint8, 9 to 16 full-range codes in uint16, 32 float32.
     format: one of float32, half, rgb9e5, r11g11b10
         A float format, in place of bits.
-    dither: one of none, bayer, noise, blue_noise
-        Added after the curve and seeded by the frame's index; none rounds to nearest.
+    dither: one of auto, none, bayer, noise, blue_noise
+        Added after the curve and seeded by the frame's index; none rounds to nearest. auto is blue_noise, or none straight after a colour map.
     gamut: one of clip, compress
         compress brings colours into the gamut at constant OKLab lightness and hue.
     gamut_knee: a number from 0.5 to 1
@@ -560,7 +565,7 @@ class Encode(Stage):
         primaries: str | Sequence[float] | None = None,
         bits: int = 8,
         format: Literal['float32', 'half', 'rgb9e5', 'r11g11b10'] | None = None,
-        dither: Literal['none', 'bayer', 'noise', 'blue_noise'] = 'blue_noise',
+        dither: Literal['auto', 'none', 'bayer', 'noise', 'blue_noise'] = 'auto',
         gamut: Literal['clip', 'compress'] = 'clip',
         gamut_knee: float = 1.0,
         white_nits: float | None = None,
