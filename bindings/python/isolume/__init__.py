@@ -9,6 +9,7 @@
 from . import _native, plot as plot
 from ._declared import *  # noqa: F403  # Camera and the stages
 from .backends import Device as Device, devices as devices, set_threads as set_threads, threads as threads
+from .bake import BakedLut as BakedLut, bake as bake
 from .costs import Comparison as Comparison, Cost as Cost, Profile as Profile, compare as compare
 from .errors import DeviceError as DeviceError, Error as Error
 from .export import export as export
