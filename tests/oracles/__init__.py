@@ -1,0 +1,1 @@
+"""Every stage against references that share no code with isolume: see docs/accuracy.md."""
