@@ -4,7 +4,7 @@ list(FILTER api_folders EXCLUDE REGEX "\\.")
 foreach(folder IN ITEMS cpp ${api_folders})
   string(REPLACE "/" "_" part ${folder})
   isolume_part(${part} FOLDERS ${folder}
-               LIBRARIES PkgConfig::stb TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
+               LIBRARIES header::vulkan PkgConfig::stb TBB::tbb nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
 endforeach()
 
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.cpp)

@@ -8,9 +8,16 @@
 #include <string>
 #include <vector>
 
+#include "core/error.h"
 #include "core/shader/compiler.h"
 
 namespace isolume::gpu {
+
+// The device will never work again.
+class DeviceLost : public DeviceError {
+ public:
+  using DeviceError::DeviceError;
+};
 
 struct DeviceInfo {
   std::string name;
@@ -74,6 +81,8 @@ class Device {
   // Returns when the work is done.
   virtual Timings submit(const Submission& submission) = 0;
 
+  // For a buffer that is uploaded once, and then only read.
+  virtual std::shared_ptr<Buffer> make_table(size_t bytes) { return make_buffer(bytes); }
   // True if make_program, and the release of a Program, may overlap any other call.
   virtual bool compiles_in_parallel() const { return false; }
 };

@@ -43,17 +43,54 @@ class Unlocked {
   std::unique_lock<std::mutex>& lock_;
 };
 
-struct ResidentImage : DeviceImage {
-  std::shared_ptr<Device> device;
-  std::shared_ptr<Buffer> buffer;
-};
-
 class GpuBackend : public Backend {
  public:
   explicit GpuBackend(std::shared_ptr<Device> device)
       : device_(std::move(device)), limits_(device_->limits()) {}
 
   Timings run(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) override {
+    return unless_lost([&] { return run_plan(plan, images, flags); });
+  }
+
+  std::shared_ptr<DeviceImage> upload(const Image& image) override {
+    return unless_lost([&] {
+      const std::lock_guard lock(mutex_);
+      auto resident = std::make_shared<ResidentImage>();
+      resident->device = device_;
+      resident->buffer = device_->make_buffer(device_bytes(image.shape()));
+      device_->submit({.uploads = {upload_of(*resident->buffer, image)}});
+      return resident;
+    });
+  }
+
+  std::string loss() const {
+    const std::lock_guard lock(loss_mutex_);
+    return loss_;
+  }
+
+ private:
+  struct Slot {
+    std::shared_ptr<Buffer> buffer;
+    size_t bytes = 0;
+  };
+  struct DeviceTable {
+    std::weak_ptr<const Table> host;
+    std::shared_ptr<Buffer> buffer;
+  };
+
+  template <class Action>
+  std::invoke_result_t<Action> unless_lost(const Action& action) {
+    if (const std::string earlier = loss(); !earlier.empty()) throw DeviceLost(earlier);
+    try {
+      return action();
+    } catch (const DeviceLost& error) {
+      const std::lock_guard lock(loss_mutex_);
+      loss_ = error.what();
+      throw;
+    }
+  }
+
+  Timings run_plan(const Plan& plan, const std::vector<Image>& images, const RunFlags& flags) {
     // Shaders come first: they refuse what is past the device's limits before any memory is taken.
     std::vector<DispatchShader> shaders;
     for (const Dispatch& dispatch : plan.dispatches) {
@@ -88,25 +125,6 @@ class GpuBackend : public Backend {
     }
   }
 
-  std::shared_ptr<DeviceImage> upload(const Image& image) override {
-    const std::lock_guard lock(mutex_);
-    auto resident = std::make_shared<ResidentImage>();
-    resident->device = device_;
-    resident->buffer = device_->make_buffer(device_bytes(image.shape()));
-    device_->submit({.uploads = {upload_of(*resident->buffer, image)}});
-    return resident;
-  }
-
- private:
-  struct Slot {
-    std::shared_ptr<Buffer> buffer;
-    size_t bytes = 0;
-  };
-  struct DeviceTable {
-    std::weak_ptr<const Table> host;
-    std::shared_ptr<Buffer> buffer;
-  };
-
   Timings bind_and_submit(const Plan& plan, const std::vector<Image>& images,
                           const std::vector<DispatchShader>& shaders, Submission& submission) {
     const Graph& graph = *plan.graph;
@@ -129,7 +147,7 @@ class GpuBackend : public Backend {
     }
     for (const ImageId id : plan.wanted) {
       const Image& image = images[static_cast<size_t>(id)];
-      if (!image) continue;
+      if (!image || resident_buffer(image, true)) continue;
       submission.downloads.push_back(
           {buffers[static_cast<size_t>(id)], device_bytes(image.shape()),
            [&image](std::byte* memory) { copy_from_device_layout(memory, image); }});
@@ -157,9 +175,11 @@ class GpuBackend : public Backend {
     return programs_[shader.source] = program;
   }
 
-  Buffer* resident_buffer(const Image& image) const {
+  Buffer* resident_buffer(const Image& image, bool to_write = false) const {
     const auto* resident = dynamic_cast<const ResidentImage*>(image.resident.get());
-    return resident && resident->device == device_ ? resident->buffer.get() : nullptr;
+    return resident && resident->device == device_ && (resident->writable || !to_write)
+               ? resident->buffer.get()
+               : nullptr;
   }
 
   // The buffer of each image, by ImageId.
@@ -167,6 +187,8 @@ class GpuBackend : public Backend {
     std::vector<Buffer*> buffers(images.size());
     for (const ImageId id : plan.given)
       buffers[static_cast<size_t>(id)] = resident_buffer(images[static_cast<size_t>(id)]);
+    for (const ImageId id : plan.wanted)
+      buffers[static_cast<size_t>(id)] = resident_buffer(images[static_cast<size_t>(id)], true);
     std::vector<size_t> needed(static_cast<size_t>(plan.slot_count));
     for (size_t id = 0; id < images.size(); ++id) {
       if (plan.slot_of[id] < 0 || buffers[id]) continue;
@@ -195,7 +217,7 @@ class GpuBackend : public Backend {
     DeviceTable& entry = tables_[table.get()];
     if (!entry.buffer) {
       const size_t bytes = table->size() * sizeof(float);
-      entry = {table, device_->make_buffer(bytes)};
+      entry = {table, device_->make_table(bytes)};
       submission.uploads.push_back({entry.buffer.get(), bytes, [table, bytes](std::byte* memory) {
                                       std::memcpy(memory, table->data(), bytes);
                                     }});
@@ -209,6 +231,8 @@ class GpuBackend : public Backend {
   std::map<std::string, std::shared_ptr<Program>> programs_;
   std::map<const Table*, DeviceTable> tables_;
   std::vector<Slot> slots_;
+  mutable std::mutex loss_mutex_;
+  std::string loss_;
 };
 
 }  // namespace
@@ -216,5 +240,7 @@ class GpuBackend : public Backend {
 std::shared_ptr<Backend> make_gpu_backend(std::shared_ptr<Device> device) {
   return std::make_shared<GpuBackend>(std::move(device));
 }
+
+std::string loss_of(const Backend& backend) { return dynamic_cast<const GpuBackend&>(backend).loss(); }
 
 }  // namespace isolume::gpu

@@ -34,6 +34,13 @@ DeviceRegistry::DeviceRegistry(const std::vector<GraphicsApi>& apis) {
   for (const GraphicsApi& api : apis) apis_.push_back({api, {}});
 }
 
+void DeviceRegistry::prefer(const GraphicsApi& api) {
+  const DelayForks no_fork_in_here;
+  const std::lock_guard lock(mutex_);
+  std::erase_if(apis_, [&](const Api& known) { return known.name == api.name; });
+  apis_.insert(apis_.begin(), {api, {}});
+}
+
 DeviceRegistry& DeviceRegistry::global() {
   // Never destroyed: at exit a driver's own statics may be gone before ours.
   static auto* const registry = new DeviceRegistry({{"vulkan", [] { return gpu::vulkan_devices(); }},
@@ -64,6 +71,8 @@ bool DeviceRegistry::is_usable(Entry& entry) {
         "its driver does not survive a fork; start workers with spawn, or use the cpu backend";
     return false;
   }
+  if (entry.backend) entry.device.problem = gpu::loss_of(*entry.backend);
+  if (!entry.device.problem.empty()) entry.backend = nullptr;
   if (entry.backend || !entry.device.problem.empty()) return entry.backend != nullptr;
   try {
     const std::shared_ptr<gpu::Device> device = entry.candidate.open();

@@ -40,12 +40,15 @@ struct GraphicsApi {
   List list_software;
 };
 
-// An API is loaded, and a device opened and probed, only when it is first needed.
+// An API is loaded, and a device opened and probed, only when it is first needed. A device that is
+// lost has that as its problem from then on.
 class DeviceRegistry {
  public:
   explicit DeviceRegistry(const std::vector<GraphicsApi>& apis);
   static DeviceRegistry& global();
 
+  // Adds an API, or replaces the one of that name, as the first that `auto` tries.
+  void prefer(const GraphicsApi& api);
   std::vector<Device> devices();
   OpenBackend open(std::string_view name);
 

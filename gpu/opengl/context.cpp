@@ -87,7 +87,7 @@ void Context::check(std::string_view doing) const {
   for (int kind = 0; kind < kErrorKinds; ++kind) gl.GetError();
   const char* const name = api == GlApi::es ? "OpenGL ES" : "OpenGL";
   if (error == GL_OUT_OF_MEMORY) fail<DeviceError>("{} ran out of memory while {}", name, doing);
-  if (error == GL_CONTEXT_LOST) fail<DeviceError>("the {} device was lost while {}", name, doing);
+  if (error == GL_CONTEXT_LOST) fail<DeviceLost>("the {} device was lost while {}", name, doing);
   fail<DeviceError>("{} failed with error {:#x} while {}", name, error, doing);
 }
 

@@ -12,11 +12,11 @@ constexpr uint32_t kGroupInvocations = 256;
 constexpr VkMemoryPropertyFlags kMapped =
     VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
 
-bool has_extension(VkPhysicalDevice physical, std::string_view name) {
+bool has_extension(const Functions& vk, VkPhysicalDevice physical, std::string_view name) {
   uint32_t count = 0;
-  vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr);
+  vk.vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> extensions(count);
-  vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions.data());
+  vk.vkEnumerateDeviceExtensionProperties(physical, nullptr, &count, extensions.data());
   return std::ranges::any_of(extensions,
                              [&](const auto& extension) { return name == extension.extensionName; });
 }
@@ -26,6 +26,7 @@ std::pair<uint32_t, VkMemoryPropertyFlags> choose_memory(const Context& context,
                                                          Memory kind) {
   std::vector<VkMemoryPropertyFlags> choices{kMapped};
   if (kind == Memory::download) choices = {kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, kMapped};
+  if (kind == Memory::table) choices = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | kMapped, kMapped};
   if (kind == Memory::device) choices = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT, 0};
   if (kind == Memory::shared) {
     choices = {VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT | kMapped | VK_MEMORY_PROPERTY_HOST_CACHED_BIT,
@@ -42,7 +43,18 @@ std::pair<uint32_t, VkMemoryPropertyFlags> choose_memory(const Context& context,
   fail<DeviceError>("Vulkan: the device has no memory that the host can map");
 }
 
+template <class Function>
+void take_function(Function& function, PFN_vkVoidFunction address, const char* name) {
+  if (!address) fail<DeviceError>("its driver lacks {}; Vulkan 1.1 is needed", name);
+  function = reinterpret_cast<Function>(address);
+}
+
 }  // namespace
+
+PFN_vkGetInstanceProcAddr system_loader() {
+  static const bool found = volkInitialize() == VK_SUCCESS;
+  return found ? vkGetInstanceProcAddr : nullptr;
+}
 
 void check(VkResult result, const char* doing) {
   switch (result) {
@@ -53,48 +65,71 @@ void check(VkResult result, const char* doing) {
     case VK_ERROR_OUT_OF_HOST_MEMORY:
       fail<DeviceError>("Vulkan ran out of host memory while {}", doing);
     case VK_ERROR_DEVICE_LOST:
-      fail<DeviceError>("the Vulkan device was lost while {}", doing);
+      fail<DeviceLost>("the Vulkan device was lost while {}", doing);
     default:
       fail<DeviceError>("Vulkan failed with VkResult {} while {}", static_cast<int>(result), doing);
   }
 }
 
-Context::Context(VkPhysicalDevice physical, uint32_t instance_version) {
-  vkGetPhysicalDeviceProperties(physical, &properties);
-  vkGetPhysicalDeviceMemoryProperties(physical, &memory);
-  if (properties.apiVersion < VK_API_VERSION_1_1) fail<DeviceError>("it does not offer Vulkan 1.1");
+Context::Context(const EngineDevice& handles)
+    : queue_family(handles.queue_family),
+      device(handles.device),
+      queue(handles.queue),
+      owns_device_(handles.device == VK_NULL_HANDLE) {
+  const PFN_vkGetInstanceProcAddr loader =
+      handles.get_instance_proc_addr ? handles.get_instance_proc_addr : system_loader();
+  if (!loader) fail<DeviceError>("there is no Vulkan loader; set get_instance_proc_addr");
+#define LOAD(name) take_function(vk.name, loader(handles.instance, #name), #name);
+  ISOLUME_VK_INSTANCE_FUNCTIONS(LOAD)
+#undef LOAD
+  VkPhysicalDevice physical = handles.physical_device;
+  vk.vkGetPhysicalDeviceProperties(physical, &properties);
+  vk.vkGetPhysicalDeviceMemoryProperties(physical, &memory);
+  const uint32_t version = std::min(handles.api_version, properties.apiVersion);
+  if (version < VK_API_VERSION_1_1) fail<DeviceError>("it does not offer Vulkan 1.1");
   if (properties.limits.maxComputeWorkGroupInvocations < kGroupInvocations) {
     fail<DeviceError>("its workgroups hold {} invocations, and {} are needed",
                       properties.limits.maxComputeWorkGroupInvocations, kGroupInvocations);
   }
 
-  // The specification requires the portability subset to be enabled wherever it is offered.
-  std::vector<const char*> extensions;
-  if (has_extension(physical, "VK_KHR_portability_subset")) extensions.push_back("VK_KHR_portability_subset");
-  bool has_controls = std::min(instance_version, properties.apiVersion) >= VK_API_VERSION_1_2;
-  if (!has_controls && has_extension(physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) {
-    extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
-    has_controls = true;
-  }
+  uint32_t family_count = 0;
+  vk.vkGetPhysicalDeviceQueueFamilyProperties(physical, &family_count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(family_count);
+  vk.vkGetPhysicalDeviceQueueFamilyProperties(physical, &family_count, families.data());
+  const auto computes = [](const auto& one) { return (one.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; };
+  if (owns_device_)
+    queue_family = static_cast<uint32_t>(std::ranges::find_if(families, computes) - families.begin());
+  if (queue_family >= family_count || !computes(families[queue_family]))
+    fail<DeviceError>("it has no compute queue{}", owns_device_ ? "" : " in that family");
+  timestamp_bits = families[queue_family].timestampValidBits;
+
+  // An engine's extensions are not known, so its float controls count only where they are core.
+  bool has_controls = version >= VK_API_VERSION_1_2;
+  if (owns_device_) has_controls = open_device(physical, has_controls);
+#define LOAD(name) take_function(vk.name, vk.vkGetDeviceProcAddr(device, #name), #name);
+  ISOLUME_VK_DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+  if (owns_device_) vk.vkGetDeviceQueue(device, queue_family, 0, &queue);
+
   VkPhysicalDeviceFloatControlsProperties controls{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
   VkPhysicalDeviceMaintenance3Properties allocation{
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES, has_controls ? &controls : nullptr};
   VkPhysicalDeviceProperties2 extended{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &allocation};
-  vkGetPhysicalDeviceProperties2(physical, &extended);
+  vk.vkGetPhysicalDeviceProperties2(physical, &extended);
   largest_allocation = allocation.maxMemoryAllocationSize;
   float_controls = {controls.shaderRoundingModeRTEFloat32 == VK_TRUE,
                     controls.shaderSignedZeroInfNanPreserveFloat32 == VK_TRUE};
+}
 
-  uint32_t family_count = 0;
-  vkGetPhysicalDeviceQueueFamilyProperties(physical, &family_count, nullptr);
-  std::vector<VkQueueFamilyProperties> families(family_count);
-  vkGetPhysicalDeviceQueueFamilyProperties(physical, &family_count, families.data());
-  const auto family = std::ranges::find_if(
-      families, [](const auto& one) { return (one.queueFlags & VK_QUEUE_COMPUTE_BIT) != 0; });
-  if (family == families.end()) fail<DeviceError>("it has no compute queue");
-  queue_family = static_cast<uint32_t>(family - families.begin());
-  timestamp_bits = family->timestampValidBits;
+bool Context::open_device(VkPhysicalDevice physical, bool controls_are_core) {
+  // The specification requires the portability subset to be enabled wherever it is offered.
+  std::vector<const char*> extensions;
+  if (has_extension(vk, physical, "VK_KHR_portability_subset"))
+    extensions.push_back("VK_KHR_portability_subset");
+  const bool controls_extension =
+      !controls_are_core && has_extension(vk, physical, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+  if (controls_extension) extensions.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
 
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue_info{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -106,16 +141,17 @@ Context::Context(VkPhysicalDevice physical, uint32_t instance_version) {
                                 .pQueueCreateInfos = &queue_info,
                                 .enabledExtensionCount = static_cast<uint32_t>(extensions.size()),
                                 .ppEnabledExtensionNames = extensions.data()};
-  check(vkCreateDevice(physical, &info, nullptr, &device), "opening the device");
-  volkLoadDeviceTable(&vk, device);
-  vk.vkGetDeviceQueue(device, queue_family, 0, &queue);
+  check(vk.vkCreateDevice(physical, &info, nullptr, &device), "opening the device");
+  return controls_are_core || controls_extension;
 }
 
-Context::~Context() { vk.vkDestroyDevice(device, nullptr); }
+Context::~Context() {
+  if (owns_device_) vk.vkDestroyDevice(device, nullptr);
+}
 
 VulkanBuffer::VulkanBuffer(const std::shared_ptr<const Context>& context, size_t bytes, Memory kind)
     : memory_(context), buffer_(context), bytes_(bytes) {
-  const VolkDeviceTable& vk = context->vk;
+  const Functions& vk = context->vk;
   if (bytes > context->largest_allocation) {
     fail<DeviceError>("a buffer of {} MiB is needed; this device allocates at most {} MiB", bytes >> 20U,
                       context->largest_allocation >> 20U);
@@ -126,6 +162,7 @@ VulkanBuffer::VulkanBuffer(const std::shared_ptr<const Context>& context, size_t
                                          VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                          VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
   check(vk.vkCreateBuffer(context->device, &info, nullptr, buffer_.out()), "creating a buffer");
+  handle_ = buffer_.get();
   VkMemoryRequirements needs;
   vk.vkGetBufferMemoryRequirements(context->device, handle(), &needs);
   const auto [type, flags] = choose_memory(*context, needs.memoryTypeBits, kind);
@@ -141,7 +178,7 @@ VulkanBuffer::VulkanBuffer(const std::shared_ptr<const Context>& context, size_t
 VulkanProgram::VulkanProgram(const std::shared_ptr<const Context>& context, Spirv module,
                              size_t storage_bindings, Math math)
     : set_layout(context), layout(context), pipeline(context) {
-  const VolkDeviceTable& vk = context->vk;
+  const Functions& vk = context->vk;
   std::vector<VkDescriptorSetLayoutBinding> bindings;
   for (uint32_t binding = 0; binding <= storage_bindings; ++binding) {
     bindings.push_back({binding,
@@ -160,7 +197,7 @@ VulkanProgram::VulkanProgram(const std::shared_ptr<const Context>& context, Spir
         "laying out a pipeline");
 
   if (math == Math::exact) request_float_controls(module, context->float_controls);
-  Owned<VkShaderModule, &VolkDeviceTable::vkDestroyShaderModule> shader(context);
+  Owned<VkShaderModule, &Functions::vkDestroyShaderModule> shader(context);
   const VkShaderModuleCreateInfo shader_info{.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                              .codeSize = 4 * module.size(),
                                              .pCode = module.data()};

@@ -10,8 +10,9 @@ constexpr VkAccessFlags kShaderAccess =
 constexpr size_t kUniformAlignment = 256;  // the most that a device may ask for
 constexpr size_t kLargestUpdate = 65536;   // of vkCmdUpdateBuffer
 
-VkBuffer handle_of(const Binding& binding) {
-  return static_cast<const VulkanBuffer*>(binding.buffer)->handle();
+VkDescriptorBufferInfo range_of(const Binding& binding) {
+  const auto& view = *static_cast<const BufferView*>(binding.buffer);
+  return {view.handle(), view.offset() + binding.offset, binding.bytes};
 }
 
 }  // namespace
@@ -25,11 +26,34 @@ void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelin
                                   stages, 0, 1, &barrier, 0, nullptr, 0, nullptr);
 }
 
+std::vector<std::byte*> Staging::record(VkCommandBuffer commands, const std::vector<Transfer>& transfers) {
+  buffers_.resize(std::max(buffers_.size(), transfers.size()));
+  std::vector<std::byte*> addresses;
+  for (const Transfer& transfer : transfers) {
+    const VulkanBuffer& far_side = buffer_of(transfer);
+    if (far_side.mapped()) {
+      addresses.push_back(far_side.mapped());
+      continue;
+    }
+    std::unique_ptr<VulkanBuffer>& near_side = buffers_[addresses.size()];
+    if (!near_side || near_side->bytes() < transfer.bytes) {
+      near_side.reset();
+      near_side = std::make_unique<VulkanBuffer>(context_, transfer.bytes, kind_);
+    }
+    const VkBufferCopy region{0, 0, transfer.bytes};
+    const bool up = kind_ == Memory::upload;
+    context_->vk.vkCmdCopyBuffer(commands, up ? near_side->handle() : far_side.handle(),
+                                 up ? far_side.handle() : near_side->handle(), 1, &region);
+    addresses.push_back(near_side->mapped());
+  }
+  return addresses;
+}
+
 Recorder::Recorder(std::shared_ptr<const Context> context)
     : context_(std::move(context)), descriptors_(context_), timestamps_(context_) {}
 
 void Recorder::reserve(const Submission& submission, size_t constant_bytes) {
-  const VolkDeviceTable& vk = context_->vk;
+  const Functions& vk = context_->vk;
   if (!constants_ || constants_->bytes() < constant_bytes) {
     constants_ = std::make_unique<VulkanBuffer>(context_, 2 * constant_bytes, Memory::device);
   }
@@ -65,8 +89,7 @@ VkDescriptorSet Recorder::describe_bindings(const Launch& launch, size_t constan
   check(context_->vk.vkAllocateDescriptorSets(context_->device, &info, &set), "allocating descriptors");
   std::vector<VkDescriptorBufferInfo> buffers{
       {constants_->handle(), constants_offset, launch.constants.size()}};
-  for (const Binding& binding : launch.bindings)
-    buffers.push_back({handle_of(binding), binding.offset, binding.bytes});
+  for (const Binding& binding : launch.bindings) buffers.push_back(range_of(binding));
   std::vector<VkWriteDescriptorSet> writes;
   for (uint32_t binding = 0; binding < buffers.size(); ++binding) {
     writes.push_back({.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
@@ -83,7 +106,7 @@ VkDescriptorSet Recorder::describe_bindings(const Launch& launch, size_t constan
 }
 
 void Recorder::record(VkCommandBuffer commands, const Submission& submission) {
-  const VolkDeviceTable& vk = context_->vk;
+  const Functions& vk = context_->vk;
   stamps_written_ = 0;
   timed_ = submission.timed;
   if (submission.launches.empty()) return;
@@ -101,8 +124,10 @@ void Recorder::record(VkCommandBuffer commands, const Submission& submission) {
     vk.vkCmdUpdateBuffer(commands, constants_->handle(), done,
                          std::min(kLargestUpdate, constants.size() - done), &constants[done]);
   }
-  for (const Binding& binding : submission.zeroed)
-    vk.vkCmdFillBuffer(commands, handle_of(binding), binding.offset, binding.bytes, 0);
+  for (const Binding& binding : submission.zeroed) {
+    const auto [buffer, offset, bytes] = range_of(binding);
+    vk.vkCmdFillBuffer(commands, buffer, offset, bytes, 0);
+  }
   vk.vkCmdResetQueryPool(commands, timestamps_.get(), 0, launch_capacity_ + 1);
   wait_for_writes(*context_, commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, kShaderAccess);
 

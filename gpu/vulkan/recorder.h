@@ -9,6 +9,24 @@ namespace isolume::gpu::vulkan {
 void wait_for_writes(const Context& context, VkCommandBuffer commands, VkPipelineStageFlags stages,
                      VkAccessFlags access);
 
+inline VulkanBuffer& buffer_of(const Transfer& transfer) {
+  return *static_cast<VulkanBuffer*>(transfer.buffer);
+}
+
+// Mapped memory through which the host reaches buffers that it cannot map.
+class Staging {
+ public:
+  Staging(std::shared_ptr<const Context> context, Memory kind) : context_(std::move(context)), kind_(kind) {}
+
+  // Records the copies, and gives the host's address for each transfer.
+  std::vector<std::byte*> record(VkCommandBuffer commands, const std::vector<Transfer>& transfers);
+
+ private:
+  std::shared_ptr<const Context> context_;
+  Memory kind_;
+  std::vector<std::unique_ptr<VulkanBuffer>> buffers_;
+};
+
 // Holds what the recorded commands refer to: descriptors, constants and timestamps. They must have finished
 // before it records again or is destroyed.
 class Recorder {
@@ -25,8 +43,8 @@ class Recorder {
   VkDescriptorSet describe_bindings(const Launch& launch, size_t constants_offset);
 
   std::shared_ptr<const Context> context_;
-  Owned<VkDescriptorPool, &VolkDeviceTable::vkDestroyDescriptorPool> descriptors_;
-  Owned<VkQueryPool, &VolkDeviceTable::vkDestroyQueryPool> timestamps_;
+  Owned<VkDescriptorPool, &Functions::vkDestroyDescriptorPool> descriptors_;
+  Owned<VkQueryPool, &Functions::vkDestroyQueryPool> timestamps_;
   std::unique_ptr<VulkanBuffer> constants_;
   uint32_t launch_capacity_ = 0;
   uint32_t binding_capacity_ = 0;

@@ -9,46 +9,9 @@ namespace isolume::gpu {
 namespace vulkan {
 namespace {
 
-VulkanBuffer& buffer_of(const Transfer& transfer) { return *static_cast<VulkanBuffer*>(transfer.buffer); }
-
-// Mapped memory through which the host reaches buffers that it cannot map.
-class Staging {
- public:
-  Staging(std::shared_ptr<const Context> context, Memory kind) : context_(std::move(context)), kind_(kind) {}
-
-  // Records the copies, and gives the host's address for each transfer.
-  std::vector<std::byte*> record(VkCommandBuffer commands, const std::vector<Transfer>& transfers) {
-    buffers_.resize(std::max(buffers_.size(), transfers.size()));
-    std::vector<std::byte*> addresses;
-    for (const Transfer& transfer : transfers) {
-      const VulkanBuffer& far_side = buffer_of(transfer);
-      if (far_side.mapped()) {
-        addresses.push_back(far_side.mapped());
-        continue;
-      }
-      std::unique_ptr<VulkanBuffer>& near_side = buffers_[addresses.size()];
-      if (!near_side || near_side->bytes() < transfer.bytes) {
-        near_side.reset();
-        near_side = std::make_unique<VulkanBuffer>(context_, transfer.bytes, kind_);
-      }
-      const VkBufferCopy region{0, 0, transfer.bytes};
-      const bool up = kind_ == Memory::upload;
-      context_->vk.vkCmdCopyBuffer(commands, up ? near_side->handle() : far_side.handle(),
-                                   up ? far_side.handle() : near_side->handle(), 1, &region);
-      addresses.push_back(near_side->mapped());
-    }
-    return addresses;
-  }
-
- private:
-  std::shared_ptr<const Context> context_;
-  Memory kind_;
-  std::vector<std::unique_ptr<VulkanBuffer>> buffers_;
-};
-
 class VulkanDevice : public Device {
  public:
-  VulkanDevice(const std::shared_ptr<const Context>& context, const VulkanOptions& options)
+  VulkanDevice(const std::shared_ptr<const Context>& context, bool always_stage)
       : context_(context),
         pool_(context),
         fence_(context),
@@ -56,7 +19,7 @@ class VulkanDevice : public Device {
         uploads_(context, Memory::upload),
         downloads_(context, Memory::download) {
     const bool discrete = context->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
-    image_memory_ = discrete || options.always_stage ? Memory::device : Memory::shared;
+    image_memory_ = discrete || always_stage ? Memory::device : Memory::shared;
     const VkCommandPoolCreateInfo pool{VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, nullptr,
                                        VK_COMMAND_POOL_CREATE_TRANSIENT_BIT, context->queue_family};
     check(context->vk.vkCreateCommandPool(context->device, &pool, nullptr, pool_.out()),
@@ -85,7 +48,7 @@ class VulkanDevice : public Device {
   bool compiles_in_parallel() const override { return true; }
 
   Timings submit(const Submission& submission) override {
-    const VolkDeviceTable& vk = context_->vk;
+    const Functions& vk = context_->vk;
     constexpr VkAccessFlags kTransferAccess = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
     check(vk.vkResetCommandPool(context_->device, pool_.get(), 0), "resetting commands");
     const VkCommandBufferBeginInfo begin{VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, nullptr,
@@ -108,7 +71,10 @@ class VulkanDevice : public Device {
     const VkSubmitInfo info{
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
     check(vk.vkQueueSubmit(context_->queue, 1, &info, fence), "submitting a frame");
-    check(vk.vkWaitForFences(context_->device, 1, &fence, VK_TRUE, UINT64_MAX), "running a frame");
+    const VkResult outcome = vk.vkWaitForFences(context_->device, 1, &fence, VK_TRUE, UINT64_MAX);
+    // The caller frees what the commands use, so they must not be running still.
+    if (outcome != VK_SUCCESS) vk.vkQueueWaitIdle(context_->queue);
+    check(outcome, "running a frame");
     const double waited = watch.lap();
     for (size_t i = 0; i < results.size(); ++i) submission.downloads[i].host(results[i]);
     timings.download = watch.lap();
@@ -134,8 +100,8 @@ class VulkanDevice : public Device {
 
   std::shared_ptr<const Context> context_;
   Memory image_memory_;
-  Owned<VkCommandPool, &VolkDeviceTable::vkDestroyCommandPool> pool_;
-  Owned<VkFence, &VolkDeviceTable::vkDestroyFence> fence_;
+  Owned<VkCommandPool, &Functions::vkDestroyCommandPool> pool_;
+  Owned<VkFence, &Functions::vkDestroyFence> fence_;
   VkCommandBuffer commands_ = VK_NULL_HANDLE;
   Recorder recorder_;
   Staging uploads_, downloads_;
@@ -148,7 +114,7 @@ struct Instance {
 
 // It lasts as long as the process: drivers do not all survive being unloaded while it exits.
 Instance create_instance() {
-  if (volkInitialize() != VK_SUCCESS || volkGetInstanceVersion() < VK_API_VERSION_1_1) return {};
+  if (!system_loader() || volkGetInstanceVersion() < VK_API_VERSION_1_1) return {};
   Instance instance{.version = std::min<uint32_t>(volkGetInstanceVersion(), VK_API_VERSION_1_2)};
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pEngineName = "isolume", .apiVersion = instance.version};
@@ -175,7 +141,16 @@ DeviceInfo info_of(VkPhysicalDevice physical, uint32_t instance_version) {
 }
 
 }  // namespace
+
+std::shared_ptr<Device> make_device(const std::shared_ptr<const Context>& context, bool always_stage) {
+  return std::make_shared<VulkanDevice>(context, always_stage);
+}
+
 }  // namespace vulkan
+
+std::shared_ptr<Device> open_vulkan_device(const EngineDevice& handles, const VulkanOptions& options) {
+  return vulkan::make_device(std::make_shared<const vulkan::Context>(handles), options.always_stage);
+}
 
 std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options) {
   static const vulkan::Instance instance = vulkan::create_instance();
@@ -186,10 +161,10 @@ std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options) {
   vulkan::check(vkEnumeratePhysicalDevices(instance.handle, &count, physicals.data()), "listing devices");
   std::vector<DeviceCandidate> candidates;
   for (VkPhysicalDevice physical : physicals) {
-    candidates.push_back({vulkan::info_of(physical, instance.version), [physical, options] {
-                            return std::make_shared<vulkan::VulkanDevice>(
-                                std::make_shared<const vulkan::Context>(physical, instance.version), options);
-                          }});
+    const EngineDevice unopened{
+        .instance = instance.handle, .physical_device = physical, .api_version = instance.version};
+    candidates.push_back({vulkan::info_of(physical, instance.version),
+                          [unopened, options] { return open_vulkan_device(unopened, options); }});
   }
   return candidates;
 }

@@ -3,6 +3,10 @@
 
 #include "gpu/device.h"
 
+namespace isolume {
+struct EngineDevice;
+}
+
 namespace isolume::gpu {
 
 struct VulkanOptions {
@@ -12,5 +16,8 @@ struct VulkanOptions {
 
 // Empty where there is no loader or no driver.
 std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options = {});
+
+// On `handles.device` and its queue, or on a new device of that instance if there is none.
+std::shared_ptr<Device> open_vulkan_device(const EngineDevice& handles, const VulkanOptions& options = {});
 
 }  // namespace isolume::gpu

@@ -1,8 +1,7 @@
-#include <unistd.h>
-
 #include <algorithm>
 
 #include "bindings/cli/job_options.h"
+#include "bindings/cli/progress.h"
 #include "bindings/cpp/verify/dumps.h"
 #include "core/io/file.h"
 
@@ -51,14 +50,8 @@ VerifyReport verify_with_progress(const VerifyCommand& command, const std::vecto
     return verify_dumps(subject.pipeline, subject.frame, read_dumps(command.against), command.dump_options,
                         cases.front().name);
   }
-  const bool on_terminal = isatty(STDERR_FILENO) != 0;
-  return verify_cases(cases, verify_targets(command.backends), [&](size_t done) {
-    if (on_terminal && done == cases.size()) {
-      fmt::print(stderr, "\r\033[K");
-    } else if (on_terminal || done % 500 == 0) {
-      fmt::print(stderr, "{} of {} cases{}", done, cases.size(), on_terminal ? "\r" : "\n");
-    }
-  });
+  ProgressBar bar(cases.size());
+  return verify_cases(cases, verify_targets(command.backends), [&] { bar.advance(); });
 }
 
 void run_verify(const VerifyCommand& command) {

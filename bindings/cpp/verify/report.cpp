@@ -114,7 +114,7 @@ std::vector<VerifyTarget> verify_targets(const std::vector<std::string>& names) 
 }
 
 VerifyReport verify_cases(const std::vector<VerifyCase>& cases, const std::vector<VerifyTarget>& targets,
-                          const std::function<void(size_t)>& progress) {
+                          const std::function<void()>& progress) {
   VerifyReport report;
   for (const VerifyTarget& target : targets) report.devices.push_back(target.device);
   if (std::ranges::none_of(targets, [](const auto& target) { return target.backend != nullptr; }))
@@ -123,13 +123,12 @@ VerifyReport verify_cases(const std::vector<VerifyCase>& cases, const std::vecto
   report.cases.resize(cases.size());
   std::atomic<size_t> next = 0;
   std::mutex mutex;
-  size_t done = 0;
   const auto work = [&] {
     try {
       for (size_t index = next++; index < cases.size(); index = next++) {
         report.cases[index] = run_case(cases[index], targets);
         const std::lock_guard lock(mutex);
-        if (progress) progress(++done);
+        if (progress) progress();
       }
     } catch (...) {
       next = cases.size();

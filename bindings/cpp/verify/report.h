@@ -62,8 +62,8 @@ struct VerifyTarget {
 std::vector<VerifyTarget> verify_targets(const std::vector<std::string>& names = {});
 
 // Each case on each target, on threads() threads. A DeviceError becomes that check's `error`.
-// `progress` is given the number of cases done, by one thread at a time; if it raises, the run ends.
+// `progress` is called after each case, by one thread at a time; if it raises, the run ends.
 VerifyReport verify_cases(const std::vector<VerifyCase>& cases, const std::vector<VerifyTarget>& targets,
-                          const std::function<void(size_t done)>& progress = {});
+                          const std::function<void()>& progress = {});
 
 }  // namespace isolume

@@ -9,7 +9,7 @@ namespace {
 using Names = std::vector<std::string>;
 
 VerifyReport verify_interruptibly(const std::vector<VerifyCase>& cases, const Names& backends) {
-  return verify_cases(cases, verify_targets(backends), [](size_t /*done*/) { check_interrupt(); });
+  return verify_cases(cases, verify_targets(backends), check_interrupt);
 }
 
 VerifyReport verify_pipeline(const Pipeline& pipeline, const Frame* frame, const Names& backends) {

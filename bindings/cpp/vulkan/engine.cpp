@@ -1,0 +1,55 @@
+#include "bindings/cpp/vulkan/engine.h"
+
+#include "core/fail.h"
+#include "gpu/vulkan/interop.h"
+
+namespace isolume {
+namespace {
+
+Frame placeholder_frame(const EngineFrame& given) {
+  const auto placeholder = [&](const EngineImage& pixels, std::string_view role) {
+    return pixels ? gpu::engine_placeholder(pixels, given.width, given.height, role) : Image{};
+  };
+  Frame frame(placeholder(given.color, "color"));
+  frame.depth = placeholder(given.depth, "depth");
+  frame.normal = placeholder(given.normal, "normal");
+  frame.velocity = placeholder(given.velocity, "velocity");
+  frame.ambient = placeholder(given.ambient, "ambient");
+  frame.overlay = placeholder(given.overlay, "overlay");
+  const int bits = frame.tag.bits;
+  frame.tag = given.tag.value_or(frame.tag);
+  if (frame.tag.bits == 0) frame.tag.bits = bits;
+  frame.normal_space = given.normal_space;
+  frame.camera = given.camera;
+  frame.index = given.index;
+  return frame;
+}
+
+}  // namespace
+
+std::map<std::string, std::vector<double>> RecordedFrame::reports() const {
+  if (!recording_) fail("no frame has been recorded");
+  const std::vector<Image>& images = recording_->fetch();
+  std::map<std::string, std::vector<double>> reports;
+  for (const ImageId id : plan_->wanted) {
+    const Image& image = images[static_cast<size_t>(id)];
+    for (int channel = 0; channel < image.channels(); ++channel)
+      reports[plan_->graph->image(id).name].push_back(image.sample(0, 0, channel));
+  }
+  return reports;
+}
+
+VulkanEngine::VulkanEngine(const EngineDevice& device) : interop_(gpu::make_interop(device)) {}
+
+RecordedFrame VulkanEngine::record(VkCommandBuffer commands, const Pipeline& pipeline,
+                                   const EngineFrame& frame, const EngineImage& output) {
+  if (commands == VK_NULL_HANDLE) fail("there is no command buffer to record into");
+  const Frame placeholders = placeholder_frame(frame);
+  RecordedFrame recorded;
+  recorded.plan_ = pipeline.plan(placeholders);
+  recorded.recording_ = interop_->record(
+      commands, *recorded.plan_, frame_images(*recorded.plan_->graph, placeholders), output, pipeline.math());
+  return recorded;
+}
+
+}  // namespace isolume

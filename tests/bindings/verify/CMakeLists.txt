@@ -1,0 +1,1 @@
+isolume_tests(verify FOLDERS . LIBRARIES header::spirv)
