@@ -84,8 +84,6 @@ PIXEL_FN real exact_log2(real value) {
   return real(integer(above_root_half) >> 23) + log2_one_plus(mantissa - 1.0f);
 }
 
-#endif
-
 // x^y, and 0 for x below 2^-100. The relative error is about 1e-7 * (2 + |y log2 x|).
 PIXEL_FN real exact_pow(real x, real y) {
   return select(x < 7.88860905e-31f, real(0.0f), exact_exp2(y * exact_log2(x)));
@@ -103,6 +101,8 @@ PIXEL_FN real sin_turns(real turns) {
   return x *
          (6.28318548f + x2 * (-41.3416786f + x2 * (81.6022339f + x2 * (-76.5749893f + x2 * 39.7109184f))));
 }
+
+#endif
 
 PIXEL_FN real cos_turns(real turns) { return sin_turns(0.25f - abs(turns - floor(turns + 0.5f))); }
 

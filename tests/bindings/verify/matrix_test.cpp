@@ -34,6 +34,15 @@ TEST_P(Matrix, RandomPipelinesAreIdentical) {
   EXPECT_EQ(report.tally(report.devices.front().backend).cases, driver.random_count);
 }
 
+// A formula that leans on exact rounding goes grossly wrong once a compiler is free to reorder it.
+TEST(NativeMaths, ChangesBitsButHardlyThePicture) {
+  REQUIRE_BACKEND("vulkan:llvmpipe");
+  const Pipeline native = sample_chain().replace_text({"math=native"});
+  const Verification found = verify(native, hard_frame(HardInput::scene, 160, 90), {"vulkan:llvmpipe"});
+  EXPECT_FALSE(found.identical());
+  EXPECT_LT(found.backends[0].fused.differing, 160U * 90 / 100);
+}
+
 INSTANTIATE_TEST_SUITE_P(Drivers, Matrix,
                          ::testing::Values(Driver{"cpu", "cpu", 1000, 1000},
                                            Driver{"lavapipe", "vulkan:llvmpipe", 1, 50},

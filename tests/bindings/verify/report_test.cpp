@@ -162,10 +162,10 @@ TEST_F(Reports, NativeMathsUsesTheDevicesOwnOperations) {
     const Spirv module =
         compile_shader(gpu::dispatch_shader(*plan->graph, plan->dispatches.back(), math, 1U << 27U).source,
                        shader_files(), math);
-    constexpr uint32_t kExp2 = 29, kLog2 = 30;  // of GLSL.std.450
+    constexpr uint32_t kPow = 26, kLog2 = 30;  // of GLSL.std.450
     std::array<bool, 3> found{};
     for (const auto& [op, offset, operands] : instructions_of(module)) {
-      found[0] |= op == spv::OpExtInst && operands[3] == kExp2;
+      found[0] |= op == spv::OpExtInst && operands[3] == kPow;
       found[1] |= op == spv::OpExtInst && operands[3] == kLog2;
       found[2] |= op == spv::OpDecorate && operands[1] == spv::DecorationNoContraction;
     }
