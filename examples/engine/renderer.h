@@ -14,6 +14,7 @@ class Renderer {
   struct Image {
     VkImage handle;
     VkFormat format;
+    VkImageAspectFlags aspects;
     VkBufferImageCopy whole;
   };
   struct Buffer {
@@ -71,7 +72,8 @@ class Renderer {
   Renderer& operator=(const Renderer&) = delete;
 
   Image make_image(VkFormat format, uint32_t width, uint32_t height) {
-    const bool depth = format == VK_FORMAT_D32_SFLOAT;
+    const bool stencil = format == VK_FORMAT_D32_SFLOAT_S8_UINT,
+               depth = stencil || format == VK_FORMAT_D32_SFLOAT;
     const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                  .imageType = VK_IMAGE_TYPE_2D,
                                  .format = format,
@@ -86,7 +88,10 @@ class Renderer {
     vkGetImageMemoryRequirements(device, image, &needs);
     check(vkBindImageMemory(device, image, allocate(needs, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
     const VkImageAspectFlags aspect = depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
-    return {image, format, {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = info.extent}};
+    return {image,
+            format,
+            stencil ? aspect | VK_IMAGE_ASPECT_STENCIL_BIT : aspect,
+            {.imageSubresource = {aspect, 0, 0, 1}, .imageExtent = info.extent}};
   }
 
   Buffer make_buffer(size_t bytes, const void* contents = nullptr) {
@@ -158,7 +163,7 @@ class Renderer {
         .oldLayout = from,
         .newLayout = to,
         .image = image.handle,
-        .subresourceRange = {image.whole.imageSubresource.aspectMask, 0, 1, 0, 1}};
+        .subresourceRange = {image.aspects, 0, 1, 0, 1}};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0,
                          0, nullptr, 0, nullptr, 1, &barrier);
   }

@@ -33,6 +33,9 @@ struct FittedDump {
 
 FittedDump fit_dump(const GraphImage& tap, const Image& dump, bool flip_y) {
   const Shape& shape = tap.shape;
+  const bool packed = shape.format == Format::rgb9e5 || shape.format == Format::r11g11b10;
+  if (packed && dump.shape() == Shape{shape.width, shape.height, 1, Format::uint32})
+    return fit_dump(tap, Image(shape, dump.row(0), dump.row_stride()), flip_y);
   if (dump.width() != shape.width || dump.height() != shape.height || dump.channels() < shape.channels)
     fail("the dump of {} is {}, but that tap is {}", tap.name, describe(dump.shape()), describe(shape));
   if (shape.format == Format::uint32 && dump.shape() == shape && !flip_y) return {dump, dump};

@@ -126,7 +126,8 @@ VerifyReport verify_cases(const std::vector<VerifyCase>& cases, const std::vecto
   const auto work = [&] {
     try {
       for (size_t index = next++; index < cases.size(); index = next++) {
-        report.cases[index] = run_case(cases[index], targets);
+        const auto run = [&] { return run_case(cases[index], targets); };
+        report.cases[index] = cases.size() == 1 ? run() : naming_file(cases[index].name, run);
         const std::lock_guard lock(mutex);
         if (progress) progress();
       }

@@ -81,6 +81,11 @@ def test_arrays_from_a_port(taps):
         verify(PIPE, FRAME, atol=1e-3)
 
 
+def test_a_results_own_taps_serve_whatever_their_format():
+    pipe = PIPE.replace({"bloom.format": "rgb9e5", "exposure.mode": "auto", "encode.format": "half"})
+    assert pipe.verify(FRAME, against=pipe.run(FRAME, backend="cpu", taps=True).taps).identical
+
+
 def test_reports_are_saved_by_extension(taps, tmp_path):
     taps["tonemap"][3, 5, 1] = np.nan
     report = verify(PIPE, FRAME, against=taps)

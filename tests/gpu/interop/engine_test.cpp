@@ -139,26 +139,50 @@ TEST_P(Engine, TheLayerSeesAMissingBarrier) {
 }
 
 TEST_P(Engine, AGBufferInImagesGivesTheReferencesBits) {
-  const Frame frame = hard_frame(
-      {.channels = 4, .format = Format::half, .depth = "zero_to_one", .reversed_z = true}, kWidth, kHeight);
-  Frame on_host = frame;
-  // A depth image holds 0..1 only.
-  on_host.depth =
-      hard_frame({.input = HardInput::scene, .depth = "zero_to_one", .reversed_z = true}, kWidth, kHeight)
-          .depth;
+  const Frame frame = hard_frame({.input = HardInput::scene,
+                                  .channels = 4,
+                                  .format = Format::half,
+                                  .depth = "zero_to_one",
+                                  .reversed_z = true},
+                                 kWidth, kHeight);
+  for (const VkFormat depth : {VK_FORMAT_D32_SFLOAT, VK_FORMAT_D32_SFLOAT_S8_UINT, VK_FORMAT_R32_SFLOAT}) {
+    const Renderer::Commands commands = begun();
+    const EngineFrame given{
+        .width = kWidth,
+        .height = kHeight,
+        .color =
+            in_image(commands.handle, frame.color, VK_FORMAT_R16G16B16A16_SFLOAT, VK_IMAGE_LAYOUT_GENERAL),
+        .depth = in_image(commands.handle, frame.depth, depth, VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL),
+        .normal = in_buffer(frame.normal, VK_FORMAT_R32G32B32_SFLOAT),
+        .normal_space = frame.normal_space,
+        .camera = frame.camera,
+        .index = frame.index};
+    EXPECT_EQ(wrong_in_image(commands, sample_chain(), given, VK_FORMAT_B8G8R8A8_SRGB,
+                             on_cpu(sample_chain(), frame)),
+              0U)
+        << "VkFormat " << depth;
+  }
+}
+
+TEST_P(Engine, ALargeFrameIsRepackedInPieces) {
+  const Shape shape{2100, 2000, 3, Format::r11g11b10};
+  const Image color(shape);
+  for (uint32_t i = 0; i < shape.pixels(); ++i) color.row<uint32_t>(0)[i] = i * 2654435761U & 0x70ddbbffU;
+  const Pipeline pipeline{Encode{.transfer = "linear", .dither = "none"}};
   const Renderer::Commands commands = begun();
-  const EngineFrame given{
-      .width = kWidth,
-      .height = kHeight,
-      .color = in_image(commands.handle, frame.color, VK_FORMAT_R16G16B16A16_SFLOAT, VK_IMAGE_LAYOUT_GENERAL),
-      .depth = in_image(commands.handle, on_host.depth, VK_FORMAT_D32_SFLOAT,
-                        VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL),
-      .normal = in_buffer(frame.normal, VK_FORMAT_R32G32B32_SFLOAT),
-      .normal_space = frame.normal_space,
-      .camera = frame.camera,
-      .index = frame.index};
-  EXPECT_EQ(wrong_in_image(commands, sample_chain(), given, VK_FORMAT_B8G8R8A8_SRGB,
-                           on_cpu(sample_chain(), on_host)),
+  const Renderer::Buffer result = renderer->make_buffer(4 * shape.pixels());
+  const RecordedFrame recorded =
+      engine->record(commands.handle, pipeline,
+                     {shape.width, shape.height, in_buffer(color, VK_FORMAT_B10G11R11_UFLOAT_PACK32)},
+                     {.format = VK_FORMAT_B8G8R8A8_UNORM, .buffer = result.handle});
+  renderer->submit(commands);
+  renderer->wait(commands);
+  // The second piece starts in the third row from the end.
+  const Image expected = on_cpu(pipeline, color);
+  const int first_row = shape.height - 8;
+  EXPECT_EQ(wrong_pixels(Image({shape.width, 8, 3, Format::uint8}, expected.row(first_row)),
+                         VK_FORMAT_B8G8R8A8_UNORM,
+                         static_cast<uint32_t*>(result.mapped) + ptrdiff_t{first_row} * shape.width),
             0U);
 }
 
