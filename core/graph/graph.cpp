@@ -35,4 +35,11 @@ std::vector<ImageId> inputs_of(const Pass& pass) {
   return inputs;
 }
 
+void raise_faults(const Graph& graph, const std::vector<Image>& images) {
+  for (size_t id = 0; id < images.size(); ++id) {
+    const std::string& fault = graph.images[id].fault;
+    if (!fault.empty() && images[id] && *images[id].row<uint32_t>(0) != 0) fail("{}", fault);
+  }
+}
+
 }  // namespace isolume

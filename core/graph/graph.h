@@ -14,6 +14,10 @@
 
 namespace isolume {
 
+namespace custom {
+struct Program;
+}
+
 using ImageId = int;
 inline constexpr ImageId kNoImage = -1;
 
@@ -53,6 +57,7 @@ struct Pass {
   bool costly = false;                              // better stored than computed once for each reader
   ImageId counter = kNoImage;                       // a uint32 image, zeroed first, that the pass adds to
   ImageId output = kNoImage;                        // zeroed first if it is uint32
+  std::shared_ptr<const custom::Program> program;   // what the kernel of a custom pass runs
 };
 
 struct GraphImage {
@@ -61,6 +66,7 @@ struct GraphImage {
   std::optional<ColorTag> tag;
   int writer = -1;      // index into Graph::passes; -1 for one of the frame's buffers
   bool report = false;  // a few numbers that are read back whenever their pass runs
+  std::string fault;    // of a counter: the error to raise if it is not 0 after a run
 };
 
 struct Graph {
@@ -80,5 +86,8 @@ struct Graph {
 
 // `source`, if there is one, then `reads`.
 std::vector<ImageId> inputs_of(const Pass& pass);
+
+// Raises the first fault that a run has counted. `images` is by ImageId; empty ones are passed over.
+void raise_faults(const Graph& graph, const std::vector<Image>& images);
 
 }  // namespace isolume

@@ -43,6 +43,26 @@ std::optional<Value> as_text(const Setting& setting, const Value& value) {
   return std::nullopt;
 }
 
+std::optional<Value> as_named_numbers(const Setting& setting, const Value& value) {
+  if (std::holds_alternative<std::monostate>(value)) return NamedNumbers{};
+  const auto* named = std::get_if<NamedNumbers>(&value);
+  if (!named) return std::nullopt;
+  for (const auto& [name, numbers] : *named) {
+    if (numbers.empty() || !as_list(setting, numbers)) return std::nullopt;
+  }
+  return value;
+}
+
+std::optional<NamedNumbers> parse_named_numbers(std::string_view text) {
+  NamedNumbers named;
+  for (const std::string& entry : split(text, ';')) {
+    const std::vector<std::string> sides = split(entry, '=');
+    const auto numbers = parse_numbers(sides.back());
+    if (sides.size() != 2 || !numbers || !named.emplace(sides[0], *numbers).second) return std::nullopt;
+  }
+  return named;
+}
+
 std::optional<Value> convert(const Setting& setting, const Value& value) {
   const auto number = as_number(value);
   const bool unset = std::holds_alternative<std::monostate>(value);
@@ -72,6 +92,8 @@ std::optional<Value> convert(const Setting& setting, const Value& value) {
       if (const auto* path = std::get_if<std::string>(&value)) return LutSource(*path);
       if (std::holds_alternative<LutSource>(value)) return value;
       break;
+    case SettingKind::named_numbers:
+      return as_named_numbers(setting, value);
   }
   return std::nullopt;
 }
@@ -96,6 +118,8 @@ std::string Setting::expectation() const {
       return (limits.count != 0 ? fmt::format("{} numbers", limits.count) : "a list of numbers") + range;
     case SettingKind::colors:
       return "a list of colours";
+    case SettingKind::named_numbers:
+      return "names, each with a number or a list of numbers" + range;
     case SettingKind::lut:
       break;
   }
@@ -113,9 +137,13 @@ Value Setting::accept(std::string_view owner, const Value& value) const {
 }
 
 Value Setting::parse(std::string_view owner, std::string_view text) const {
-  const bool is_list = kind == SettingKind::numbers || kind == SettingKind::colors;
+  const bool is_list =
+      kind == SettingKind::numbers || kind == SettingKind::colors || kind == SettingKind::named_numbers;
   if (text == "none" && (optional || is_list)) return accept(owner, {});
   if (kind == SettingKind::colors) return accept(owner, split(text, text.starts_with('#') ? ',' : ';'));
+  if (kind == SettingKind::named_numbers) {
+    if (const auto named = parse_named_numbers(text)) return accept(owner, *named);
+  }
   if (kind == SettingKind::flag && (text == "true" || text == "false")) return text == "true";
   if (kind != SettingKind::text && kind != SettingKind::lut) {
     if (const auto numbers = parse_numbers(text)) {

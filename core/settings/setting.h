@@ -18,7 +18,17 @@ using Rgb = std::array<double, 3>;  // one number stands for three equal ones
 using Numbers = std::vector<double>;
 using Colors = std::vector<std::string>;  // each "#rrggbb" or "r,g,b"
 
-enum class SettingKind : unsigned char { flag, integer, number, text, rgb, numbers, colors, lut };
+enum class SettingKind : unsigned char {
+  flag,
+  integer,
+  number,
+  text,
+  rgb,
+  numbers,
+  colors,
+  lut,
+  named_numbers
+};
 
 struct Limits {
   double low = -std::numeric_limits<double>::max();
@@ -48,7 +58,7 @@ struct Setting {
 
   // `value` in this setting's own type. Anything of another kind or out of range is refused as `owner.name`.
   Value accept(std::string_view owner, const Value& value) const;
-  // Reads command-line text, then accepts it.
+  // Reads command-line text, then accepts it. Named numbers are written "gain=2;tint=1,0.9,0.8".
   Value parse(std::string_view owner, std::string_view text) const;
   std::string expectation() const;  // "a number from 0 to 1"
 };
@@ -82,6 +92,8 @@ template <>
 struct Codec<Colors> : HeldAs<Colors, SettingKind::colors> {};
 template <>
 struct Codec<LutSource> : HeldAs<LutSource, SettingKind::lut> {};
+template <>
+struct Codec<NamedNumbers> : HeldAs<NamedNumbers, SettingKind::named_numbers> {};
 
 template <>
 struct Codec<Rgb> : HeldAs<Rgb, SettingKind::rgb> {

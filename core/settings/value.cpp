@@ -13,6 +13,14 @@ struct Describer {
   std::string operator()(const LutSource& lut) const {
     return lut.path.empty() ? "<table>" : (*this)(lut.path);
   }
+  std::string operator()(const NamedNumbers& named) const {
+    std::string entries;
+    for (const auto& [name, numbers] : named) {
+      entries += fmt::format("{}{:?}: {}", entries.empty() ? "" : ", ", name,
+                             numbers.size() == 1 ? (*this)(numbers[0]) : (*this)(numbers));
+    }
+    return "{" + entries + "}";
+  }
   std::string operator()(const auto& numbers_or_list) const { return fmt::format("{}", numbers_or_list); }
 };
 

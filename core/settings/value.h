@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,9 +13,12 @@
 
 namespace isolume {
 
+// A mapping from names to one number or several: {"gain": 2, "tint": [1, 0.9, 0.8]}.
+using NamedNumbers = std::map<std::string, std::vector<double>>;
+
 // std::monostate is "not set".
 using Value = std::variant<std::monostate, bool, int64_t, double, std::string, std::vector<double>,
-                           std::vector<std::string>, LutSource>;
+                           std::vector<std::string>, LutSource, NamedNumbers>;
 
 // As Python would write it.
 std::string describe(const Value& value);

@@ -7,6 +7,10 @@
 
 #include "core/graph/format.h"
 
+namespace isolume::custom {
+struct Operation;
+}
+
 namespace isolume::reference {
 
 // A working image's rows repeat their first and last value this many times on either side, so that a kernel
@@ -38,13 +42,21 @@ struct KernelEntry {
   BandKernel gather;
 };
 
+// See custom::Program.
+struct ProgramView {
+  const custom::Operation* operations;
+  const uint32_t* table;
+  int operation_count, uniform_registers, registers;
+};
+
 struct PassCall {
   PixelKernel run;
   const void* constants;
   int variant;
   Surface reads[6];
   const float* tables[2];
-  uint32_t* counter;  // null where this dispatch must not count
+  uint32_t* counter;    // null where this dispatch must not count
+  ProgramView program;  // of a custom pass
 };
 
 struct Job {
