@@ -15,7 +15,7 @@ class Setting(NamedTuple):
     """One setting, as the library declares it."""
 
     name: str
-    kind: str  # flag, integer, number, text, rgb, numbers, colors or lut
+    kind: str  # flag, integer, number, text, rgb, numbers, colors, lut or named_numbers
     optional: bool
     default: Any
     low: float
@@ -40,6 +40,8 @@ def from_native(value: Any) -> Any:
     """A value that cannot be changed, as the object that holds it cannot."""
     if isinstance(value, native.LutSource):
         return LutTable._wrap(value) if value else None
+    if isinstance(value, dict):
+        return {name: each[0] if len(each) == 1 else tuple(each) for name, each in value.items()}
     return tuple(value) if isinstance(value, list) else value
 
 
@@ -61,6 +63,8 @@ def _plain(value: Any, kind: str) -> Any:
         return os.fsencode(value)
     if kind == "lut":
         return as_lut_table(value)._handle
+    if kind == "named_numbers":
+        return {str(name): _numbers(each) for name, each in dict(value).items()}
     if kind == "colors":
         return [item if isinstance(item, str) else ",".join(map(repr, _numbers(item))) for item in value]
     return _numbers(value) if np.ndim(value) else _numbers(value)[0]

@@ -13,7 +13,8 @@ namespace isolume::python {
 namespace {
 
 // By SettingKind.
-constexpr std::array kKindNames{"flag", "integer", "number", "text", "rgb", "numbers", "colors", "lut"};
+constexpr std::array kKindNames{"flag",    "integer", "number", "text",         "rgb",
+                                "numbers", "colors",  "lut",    "named_numbers"};
 
 // Each as the tuple of isolume.Setting.
 py::list declarations(const std::vector<Setting>& settings) {

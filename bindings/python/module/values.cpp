@@ -14,6 +14,7 @@ Value value_from(py::handle value) {
     const bool holds_text = py::len(value) != 0 && py::isinstance<py::str>(value.cast<py::list>()[0]);
     return holds_text ? Value(value.cast<Colors>()) : Value(value.cast<Numbers>());
   }
+  if (py::isinstance<py::dict>(value)) return value.cast<NamedNumbers>();
   return value.cast<LutSource>();
 }
 
