@@ -1,9 +1,12 @@
 #include "gpu/shader_source.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cstring>
 
 #include "core/fail.h"
+#include "core/shader/custom/program.h"
 #include "gpu/layout.h"
 
 namespace isolume::gpu {
@@ -13,6 +16,54 @@ constexpr int kMostBands = 5;                     // as in image.glsl
 constexpr std::array<int, 2> kStoreGroup{32, 8};  // as in store.glsl
 
 using Defines = std::vector<std::pair<std::string, std::string>>;
+
+// In the words of gpu/shaders/custom.glsl.
+std::string statement_of(const custom::Operation& operation) {
+  using custom::Op;
+  const auto& [op, target, operands, number] = operation;
+  std::vector<std::string> registers;
+  for (const int operand : operands) {
+    if (operand != custom::kNoRegister) registers.push_back(fmt::format("r{}", operand));
+  }
+  const std::string list = join(registers);
+  switch (op) {
+    case Op::literal:
+      return fmt::format("r{} = {:#x}u;", target, number);
+    case Op::constant:
+      return fmt::format("r{} = op_constant({}, {});", target, number / 4, "xyzw"[number % 4]);
+    case Op::color:
+      return fmt::format("r{} = op_color(channel_{});", target, number);
+    case Op::column:
+      return fmt::format("r{} = op_column();", target);
+    case Op::row:
+      return fmt::format("r{} = op_row();", target);
+    case Op::load:
+      return fmt::format("r{} = op_load(READ_{}, channel_{}, {});", target, number / 4, number % 4, list);
+    case Op::lookup:
+      return fmt::format("r{} = op_lookup({}u, {});", target, number, list);
+    case Op::copy:
+      return fmt::format("r{} = {};", target, list);
+    case Op::loop:
+      return fmt::format("while ({} != 0u) {{", list);
+    case Op::repeat:
+      return "}";
+    case Op::output:
+      return fmt::format("op_output(channel_{}, {});", number, list);
+    case Op::fault:
+      return fmt::format("fault = {};", list);
+    default:
+      return fmt::format("r{} = op_{}({});", target, custom::op_name(op), list);
+  }
+}
+
+void define_program(const custom::Program& program, Defines& defines) {
+  std::string text;
+  for (int number = 0; number < program.registers; ++number) text += fmt::format("uint r{}; ", number);
+  for (const custom::Operation& operation : program.operations) text += statement_of(operation) + " ";
+  defines.emplace_back("PROGRAM", std::move(text));
+  if (!program.table.empty())
+    defines.emplace_back("TABLE_WORDS", fmt::format("{:#x}u", fmt::join(program.table, "u, ")));
+}
 
 class ShaderWriter {
  public:
@@ -134,6 +185,7 @@ class ShaderWriter {
       defines.emplace_back(fmt::format("TABLE_{}", i), declare_table(pass, pass.tables[i]));
     }
     if (steps_[index].counts) defines.emplace_back("COUNTER", image_name(pass.counter));
+    if (pass.program) define_program(*pass.program, defines);
     include(pass.kernel.file + ".glsl", defines);
     append_constants(pass.constants.bytes.data(), pass.constants.bytes.size());
   }

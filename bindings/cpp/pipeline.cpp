@@ -22,6 +22,25 @@ std::vector<double> numbers_of(const Image& report) {
   return {report.row<float>(0), report.row<float>(0) + report.channels()};
 }
 
+// "custom.params.gain" is the setting "custom.params" and its entry "gain". Other keys have no entry.
+std::pair<std::string, std::optional<std::string>> split_entry(const std::string& key) {
+  const size_t dot = key.rfind('.');
+  if (dot == key.find('.')) return {key, std::nullopt};
+  return {key.substr(0, dot), key.substr(dot + 1)};
+}
+
+// `all`, the value of `key`, with one entry changed.
+Value with_entry(const std::string& key, Value all, const std::string& entry, const Value& value) {
+  auto* named = std::get_if<NamedNumbers>(&all);
+  if (!named) fail("cannot set {0}.{1}: {0} has no parts", key, entry);
+  std::vector<std::string> known;
+  for (const auto& [name, numbers] : *named) known.push_back(name);
+  if (!named->contains(entry)) fail_unknown("entry of " + key, entry, known);
+  (*named)[entry] =
+      std::get<Numbers>(Setting{.name = entry, .kind = SettingKind::numbers}.accept(key, value));
+  return all;
+}
+
 }  // namespace
 
 // All that a plan depends on.
@@ -119,12 +138,15 @@ std::pair<size_t, const Setting*> Pipeline::find_setting(std::string_view key) c
 Pipeline Pipeline::replace(const Values& changes) const {
   PipelineSettings settings = settings_;
   std::map<size_t, Values> by_stage;
-  for (const auto& [key, value] : changes) {
+  for (const auto& [full_key, value] : changes) {
+    const auto [key, entry] = split_entry(full_key);
     const auto [index, setting] = find_setting(key);
     if (index == stages_.size()) {
       setting->set(&settings, setting->accept("pipeline", value));
     } else {
-      by_stage[index][setting->name] = value;
+      Value& held =
+          by_stage[index].try_emplace(setting->name, stages_[index].get(setting->name)).first->second;
+      held = entry ? with_entry(key, held, *entry, value) : value;
     }
   }
   std::vector<Stage> stages = stages_;
@@ -140,6 +162,11 @@ Pipeline Pipeline::replace_text(const std::vector<std::string>& assignments) con
     const size_t equals = assignment.find('=');
     if (equals == std::string::npos) fail("a setting is given as stage.setting=value, not '{}'", assignment);
     const std::string key = assignment.substr(0, equals);
+    if (split_entry(key).second) {
+      const auto numbers = parse_numbers(assignment.substr(equals + 1));
+      changes[key] = numbers ? Value(*numbers) : Value(assignment.substr(equals + 1));
+      continue;
+    }
     const auto [index, setting] = find_setting(key);
     changes[key] = setting->parse(index == stages_.size() ? "pipeline" : stages_[index].name(),
                                   assignment.substr(equals + 1));
@@ -188,6 +215,7 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
     if (options.backend != "auto") throw;
     run_on(open_backend("cpu"));
   }
+  raise_faults(passes, images);
 
   for (const ImageId id : planned->wanted) {
     const GraphImage& info = passes.image(id);
@@ -197,7 +225,8 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
                           full_size ? frame.placement : Placement{}};
     const bool is_counter = passes.pass(info.writer).counter == id;
     if (id == passes.output) static_cast<Picture&>(result) = picture;
-    if (info.report || is_counter) result.reports[info.name] = numbers_of(picture.image);
+    if (info.report || (is_counter && passes.pass(info.writer).fault.empty()))
+      result.reports[info.name] = numbers_of(picture.image);
     if (options.taps && !is_counter) result.taps.push_back({picture, info.name});
   }
   return result;

@@ -36,9 +36,10 @@ std::vector<ImageId> inputs_of(const Pass& pass) {
 }
 
 void raise_faults(const Graph& graph, const std::vector<Image>& images) {
-  for (size_t id = 0; id < images.size(); ++id) {
-    const std::string& fault = graph.images[id].fault;
-    if (!fault.empty() && images[id] && *images[id].row<uint32_t>(0) != 0) fail("{}", fault);
+  for (const Pass& pass : graph.passes) {
+    if (pass.fault.empty()) continue;
+    const Image& counter = images[static_cast<size_t>(pass.counter)];
+    if (counter && *counter.row<uint32_t>(0) != 0) fail("{}", pass.fault);
   }
 }
 

@@ -58,6 +58,7 @@ struct Pass {
   ImageId counter = kNoImage;                       // a uint32 image, zeroed first, that the pass adds to
   ImageId output = kNoImage;                        // zeroed first if it is uint32
   std::shared_ptr<const custom::Program> program;   // what the kernel of a custom pass runs
+  std::string fault;  // if not empty, the error to raise when `counter` is not 0
 };
 
 struct GraphImage {
@@ -66,7 +67,6 @@ struct GraphImage {
   std::optional<ColorTag> tag;
   int writer = -1;      // index into Graph::passes; -1 for one of the frame's buffers
   bool report = false;  // a few numbers that are read back whenever their pass runs
-  std::string fault;    // of a counter: the error to raise if it is not 0 after a run
 };
 
 struct Graph {

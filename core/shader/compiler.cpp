@@ -35,7 +35,7 @@ std::string_view first_line(std::string_view log) { return log.substr(0, log.fin
 
 }  // namespace
 
-Spirv compile_glsl(const std::string& source, const ShaderFiles& files) {
+Spirv compile_glsl(const std::string& source, const ShaderFiles& files, LineNumbers lines) {
   static std::once_flag initialised;
   std::call_once(initialised, glslang::InitializeProcess);
 
@@ -57,6 +57,7 @@ Spirv compile_glsl(const std::string& source, const ShaderFiles& files) {
   // No optimiser: older ones drop NoContraction, and every driver inlines and folds for itself.
   glslang::SpvOptions options;
   options.disableOptimizer = true;
+  options.generateDebugInfo = lines == LineNumbers::keep;
   Spirv module;
   glslang::GlslangToSpv(*program.getIntermediate(EShLangCompute), module, &options);
   return module;

@@ -5,6 +5,7 @@ set(stages
     ssao
     exposure
     bloom
+    custom
     tonemap
     grade
     colormap

@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "core/fail.h"
+#include "core/shader/custom/program.h"
 #include "core/threads.h"
 #include "reference/executor/job.h"
 
@@ -181,6 +182,11 @@ class Execution {
     std::ranges::transform(pass.reads, call.reads, [&](ImageId id) { return surface(id); });
     std::ranges::transform(pass.tables, call.tables, [](const auto& table) { return table->data(); });
     if (counts) call.counter = reinterpret_cast<uint32_t*>(surface(pass.counter).data);
+    if (const auto& program = pass.program) {
+      call.program = {program->operations.data(), program->table.data(),
+                      static_cast<int>(program->operations.size()), program->uniform_registers,
+                      program->registers};
+    }
     return call;
   }
 
@@ -222,6 +228,7 @@ class CpuBackend : public Backend {
     timings.download = watch.lap();
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(workspace));
+    raise_faults(*plan.graph, images);
     return timings;
   }
 

@@ -11,7 +11,7 @@ from .errors import Error
 from .frame import FrameLike, as_frame
 from .recipe import format_recipe, load_recipe, parse_recipe, save_recipe
 from .result import Result, run
-from .settings import all_to_native, declared, to_native
+from .settings import ENTRY, all_to_native, declared, to_native
 from .stage import Stage, warn_of
 from .verify import graph, verify
 
@@ -81,6 +81,8 @@ class Pipeline:
         for key, value in changes.items():
             owner, name = key.split(".", 1) if "." in key else ("pipeline", key)
             table = tables.get(owner, {}) if "." in key else self.declarations
+            if "." in name:  # one entry of named numbers: "custom.params.gain"
+                table = {name: ENTRY}
             values[key] = to_native(owner, table, name, value)
         changed = self._handle.replace(values)
         warn_of([message for message in changed.warnings() if message not in self._handle.warnings()])

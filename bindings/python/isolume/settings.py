@@ -31,6 +31,10 @@ class Setting(NamedTuple):
         return f"{self.name}: {self.expectation}{unit}\n    {self.help}"
 
 
+# One entry of a setting that holds named numbers.
+ENTRY = Setting("", "numbers", False, None, -np.inf, np.inf, (), "", "", "a number or a list of numbers")
+
+
 def declared(rows: Iterable[tuple[Any, ...]]) -> dict[str, Setting]:
     """The module's rows as settings by name."""
     return {row[0]: Setting(*row)._replace(default=from_native(row[3])) for row in rows}
