@@ -10,7 +10,7 @@ from .luts import LutLike, LutTable
 from .stage import Stage
 
 STAGES: dict[str, type[Stage]]
-__all__ = ['Camera', 'Decode', 'Ssao', 'Exposure', 'Bloom', 'Tonemap', 'Grade', 'Colormap', 'Lut', 'Convert', 'Encode']
+__all__ = ['Camera', 'Decode', 'Ssao', 'Exposure', 'Bloom', 'Custom', 'Tonemap', 'Grade', 'Colormap', 'Lut', 'Convert', 'Encode']
 
 class Camera(CameraBase):
     """A frame's camera, and what its depth buffer holds. View space is +X right, +Y up, looking down -Z.
@@ -266,6 +266,37 @@ class Bloom(Stage):
     def firefly(self) -> bool: ...
     @property
     def format(self) -> str: ...
+
+class Custom(Stage):
+    """Runs a GLSL function of one's own on each pixel, with the same bits on the CPU.
+
+    source: text
+        GLSL text that defines vec3 pixel(vec3 color); with float it maps each channel, and with vec4 alpha too.
+    params: names, each with a number or a list of numbers from -4.29497e+09 to 4.29497e+09
+        Variables for the source: a number is a float, two to four are a vector, and more are an array. Changing their values compiles nothing.
+    input: text
+        What the function expects: scene or display for linear light of that kind, a colour space, or raw for the numbers as they are; linear light of either kind if not set.
+    output: text
+        What it gives: display if it is a tone curve, or a colour space; what it took if not set.
+    """
+
+    def __init__(
+        self,
+        source: str | Sequence[float] = 'vec3 pixel(vec3 color) { return color; }',
+        *,
+        params: Mapping[str, Any] = {},
+        input: str | Sequence[float] | None = None,
+        output: str | Sequence[float] | None = None,
+        name: str | None = None,
+    ) -> None: ...
+    @property
+    def source(self) -> str: ...
+    @property
+    def params(self) -> Mapping[str, Any]: ...
+    @property
+    def input(self) -> str | None: ...
+    @property
+    def output(self) -> str | None: ...
 
 class Tonemap(Stage):
     """Maps scene light to what a display can show.
