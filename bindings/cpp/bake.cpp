@@ -43,7 +43,7 @@ float input_at(double place, const LutPart& shaper) {
 // Greys in the first row, then Roberts's R3 sequence, stretched so that some colours lie on the cube's faces.
 Image probe_colors(int width, int height, const LutPart& shaper) {
   constexpr Vector3 kSteps{0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
-  const Image colors({width, height, 3});
+  Image colors({width, height, 3});
   float* sample = colors.row<float>(0);
   for (int i = 0; i < width * height; ++i) {
     for (const double step : kSteps) {
@@ -57,7 +57,7 @@ Image probe_colors(int width, int height, const LutPart& shaper) {
 // One slice of the cube: red runs right and green down.
 Image slice_colors(const std::vector<float>& levels, float blue) {
   const auto size = static_cast<int>(levels.size());
-  const Image colors({size, size, 3});
+  Image colors({size, size, 3});
   float* sample = colors.row<float>(0);
   for (const float green : levels) {
     for (const float red : levels) sample = std::ranges::copy(std::array{red, green, blue}, sample).out;

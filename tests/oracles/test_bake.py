@@ -62,6 +62,7 @@ def test_peak_is_where_the_shaper_ends():
         ([il.Grade(gain=0.9)], "acescct", ("acescct/acescg", "acescct/acescg")),
         ([il.Tonemap()], "slog3", ("slog3/sgamut3_cine", "srgb/rec709")),
         ([il.Decode("vlog"), il.Tonemap("bt2390")], None, ("vlog/vgamut", "pq/rec2020")),
+        ([il.Custom("vec3 pixel(vec3 c) { return c.bgr; }")], None, ("srgb/rec709", "srgb/rec709")),
         ([il.Convert("acescg")], None, ("srgb/rec709", "linear/acescg")),
         ([il.Colormap("magma", range=(0, 1))], None, ("srgb/rec709", "srgb/rec709")),
     ],
@@ -88,6 +89,9 @@ def test_png_layouts(tmp_path, layout):
         (il.Ssao(), "ssao"),
         (il.Exposure(mode="auto"), "exposure"),
         (il.Colormap(), "colormap"),
+        (il.Custom("float pixel(float x) { return x * pixel_uv.y; }"), "custom"),
+        (il.Custom("float pixel(float x) { return x + float(frame_index); }"), "custom"),
+        (il.Custom("float pixel(float x) { return color_at(pixel_xy + 1).r; }"), "custom"),
         (il.Colormap(source="depth", range=(0, 1)), "colormap"),
     ],
 )
@@ -119,6 +123,12 @@ def test_the_command_bakes_an_identity_unless_it_is_given_stages(tmp_path):
         il.read_lut(tmp_path / "agx.cube")
         == il.bake(il.Pipeline([il.Tonemap()]), input="logc3", size=5).table
     )
+
+
+def test_the_command_bakes_a_recipe(tmp_path):
+    LOOK.save(tmp_path / "look.toml")
+    command("bake", "-o", tmp_path / "look.cube", "--recipe", tmp_path / "look.toml", "--size", 5)
+    assert il.read_lut(tmp_path / "look.cube") == il.bake(LOOK, size=5).table
 
 
 def test_the_command_refuses_and_keeps_the_old_file(tmp_path):
