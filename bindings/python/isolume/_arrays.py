@@ -48,9 +48,18 @@ def is_usable_in_place(array: Array) -> bool:
     return flags.c_contiguous or (array[0].flags.c_contiguous and abs(array.strides[0]) >= array[0].nbytes)
 
 
+def _unmasked(source: Any, what: str) -> Array:
+    array = as_array(source, what)
+    if not isinstance(source, np.ndarray) or not np.ma.is_masked(source):
+        return array
+    if array.dtype.kind != "f":
+        raise Error(f"{what} has masked values, which become NaN; give it as floats")
+    return np.where(np.ma.getmaskarray(source), np.nan, array)
+
+
 def as_pixels(source: ArrayLike, what: str) -> Array:
     """`source` itself where the library can read it in place, else a copy that it can."""
-    array = source if type(source) is np.ndarray else as_array(source, what)
+    array = source if type(source) is np.ndarray else _unmasked(source, what)
     check_pixels(array, what)
     if is_usable_in_place(array):
         return array

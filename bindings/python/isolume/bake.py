@@ -1,11 +1,13 @@
 """A per-pixel run of stages as a lookup table."""
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ._declared import Lut
 from ._native import bake as native
 from .luts import LutTable, Path
-from .pipeline import Pipeline
+
+if TYPE_CHECKING:
+    from .pipeline import Pipeline
 
 
 class BakedLut(NamedTuple):
@@ -28,7 +30,7 @@ class BakedLut(NamedTuple):
 
 
 def bake(
-    pipeline: Pipeline,
+    pipeline: "Pipeline",
     path: Path | None = None,
     *,
     input: str | None = None,

@@ -1,13 +1,16 @@
 """Stages in order."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Literal, Self
 
 from ._arrays import ArrayLike
 from ._declared import STAGES
 from ._native import pipeline as native, recipe as native_recipe, settings as native_settings
+from .bake import bake
 from .costs import Profile
 from .errors import Error
+from .export import export
 from .frame import FrameLike, as_frame
 from .recipe import format_recipe, load_recipe, parse_recipe, save_recipe
 from .result import Result, run
@@ -42,6 +45,8 @@ class Pipeline:
         math: Literal["exact", "native"] = "exact",
         **settings: Any,
     ) -> None:
+        if isinstance(stages, str | os.PathLike):
+            raise Error("a pipeline takes stages; Pipeline.load reads a recipe file")
         stages = [stages] if isinstance(stages, Stage) else list(stages)
         for stage in stages:
             if not isinstance(stage, Stage):
@@ -114,6 +119,8 @@ class Pipeline:
 
     verify = verify
     graph = graph
+    export = export
+    bake = bake
     save = save_recipe
     load = staticmethod(load_recipe)
     to_recipe = format_recipe

@@ -3,7 +3,7 @@
 import functools
 import html
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ._extras import require
@@ -13,10 +13,10 @@ from .frame import FrameLike, as_frame, backend_for
 from .pipeline import Pipeline
 from .result import Result
 from .settings import Setting
+from .stage import Stage
 
 # A range wider than this many times its low end, or than this in all, is no use on a plain slider.
 _WIDE = 100
-_CONTROLLED_KINDS = ("flag", "integer", "number", "text", "rgb", "numbers", "colors")
 
 
 def _number_control(widgets: Any, setting: Setting, value: float) -> Any:
@@ -50,6 +50,18 @@ def _from_text(setting: Setting, text: str) -> Any:
     return numbers if len(numbers) > 1 else numbers[0]
 
 
+def _adjustable(stage: Stage) -> Iterator[tuple[Setting, Any]]:
+    """Each setting but a LUT, and its value. Each of a custom pass's parameters counts as a setting."""
+    for setting in stage.declarations.values():
+        value = getattr(stage, setting.name)
+        if setting.kind == "named_numbers":
+            for name, entry in value.items():
+                kind = "numbers" if isinstance(entry, tuple) else "number"
+                yield setting._replace(name=f"{setting.name}.{name}", kind=kind, default=entry), entry
+        elif setting.kind != "lut":
+            yield setting, value
+
+
 def _control(widgets: Any, setting: Setting, value: Any) -> Any:
     if setting.kind == "flag":
         return widgets.Checkbox(value)
@@ -60,7 +72,8 @@ def _control(widgets: Any, setting: Setting, value: Any) -> Any:
         )
     if setting.kind in ("integer", "number") and not setting.optional:
         return _number_control(widgets, setting, value)
-    return widgets.Text(_as_text(value), placeholder=setting.expectation, continuous_update=False)
+    box = widgets.Textarea if "\n" in _as_text(value) else widgets.Text
+    return box(_as_text(value), placeholder=setting.expectation, continuous_update=False)
 
 
 class Interaction:
@@ -87,13 +100,11 @@ class Interaction:
         groups: dict[str, list[Any]] = {}
         known = [stage.name for stage in pipeline]
         for stage in pipeline:
-            for setting in stage.declarations.values():
-                if setting.kind not in _CONTROLLED_KINDS:
-                    continue
+            for setting, value in _adjustable(stage):
                 known.append(key := f"{stage.name}.{setting.name}")
                 if only is None or key in only or stage.name in only:
-                    control = _control(widgets, setting, getattr(stage, setting.name))
-                    self._attach(control, key, setting, isinstance(control, widgets.Text))
+                    control = _control(widgets, setting, value)
+                    self._attach(control, key, setting, isinstance(control, widgets.Text | widgets.Textarea))
                     groups.setdefault(stage.name, []).append(control)
         for key in set(only or ()).difference(known):
             native.fail_unknown("control", key, known)

@@ -106,6 +106,11 @@ def test_packed_colour_is_words_with_a_stated_format(format):
     np.testing.assert_array_equal(DOUBLE(result), 2 * colors)
 
 
+def test_masked_values_are_nan():
+    values = np.ma.masked_greater(np.array([[0, 1]], np.float32), 0.5)
+    assert il.Colormap("grey", range=(0, 1), nan="#f00")(values).tolist() == [[[0, 0, 0], [1, 0, 0]]]
+
+
 def test_channel_counts_are_kept(pixels):
     rgba = np.dstack([pixels, np.full(pixels.shape[:2], 0.5, np.float32)])
     np.testing.assert_array_equal(DOUBLE(rgba), rgba * [2, 2, 2, 1])

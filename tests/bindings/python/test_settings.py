@@ -87,6 +87,7 @@ def test_settings_take_numpy_values_and_are_attributes():
     [
         il.Bloom(5, tint=(1, 0.1, 1 / 3), name="glow"),
         il.Colormap(stops=["#000", "#fff"], range=(0, 2), over="#f00"),
+        il.Custom("// '''\nfloat pixel(float x) { return x * k.y + c; }", params={"k": (1, 2), "c": 0.1}),
         il.Camera(fov_y=40, camera_to_world=np.eye(4)),
         il.Pipeline([il.Grade(tint=0.1), il.Grade(), il.Encode(bits=10)], working_space="acescg"),
     ],
@@ -134,6 +135,7 @@ def test_replace_makes_a_new_pipeline():
         (lambda: il.Camera(fovy=40), "did you mean 'fov_y'"),
         (lambda: il.Camera(projection=np.eye(3)), "16 numbers"),
         (lambda: il.Pipeline([il.Bloom]), r"such as Bloom\(\)"),
+        (lambda: il.Pipeline("look.toml"), "Pipeline.load"),
         (lambda: il.Pipeline(workingspace="acescg"), "did you mean 'working_space'"),
         (lambda: il.Pipeline([il.Bloom()]).replace({"bloom.level": 1}), "did you mean 'levels'"),
         (lambda: il.Pipeline([il.Bloom()]).replace({"grade.tint": 1}), "no stage 'grade'"),

@@ -141,3 +141,13 @@ def test_a_refused_change_is_shown_and_waits_for_the_next(frame, chain):
     assert "&lt;i&gt;" in status.value
     with pytest.raises(il.Error, match="did you mean 'bloom.levels'"):
         il.interact(chain, frame, "bloom.level")
+
+
+def test_a_custom_pass_has_controls_for_its_parameters_and_its_source():
+    source = "// scales\nvec3 pixel(vec3 color) { return color * gain * tint; }"
+    view = il.interact(il.Pipeline([il.Custom(source, params={"gain": 1, "tint": (1, 1, 1)})]), GREY)
+    view.controls["custom.params.gain"].value = 2
+    view.controls["custom.params.tint"].value = "1, 2, 4"
+    np.testing.assert_array_equal(view.result, GREY * [2, 4, 8])
+    view.controls["custom.source"].value = source.replace("* gain", "* gain * gain")
+    np.testing.assert_array_equal(view.result, GREY * [4, 8, 16])
