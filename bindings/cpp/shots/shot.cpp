@@ -103,13 +103,15 @@ Shot::Shot(const ShotRequest& request)
   if (request.outputs.size() != 1 && request.outputs.size() != inputs.size())
     fail("there are {} frames, but {} outputs", inputs.size(), request.outputs.size());
 
+  const auto one_of_many = [&](const Input& input) { return inputs.size() > 1 || input.sequence; };
   const auto output_of = [&](size_t index) {
     if (request.outputs.size() > 1) return request.outputs[index];
     const std::string& output = request.outputs.front();
     const Input& input = inputs[index];
-    if (output.ends_with('/') || fs::is_directory(status_of(output)))
-      return (output / fs::path(input.file).stem()).string() + ".png";
     const auto pattern = NamePattern::parse(output);
+    const bool is_bare_name = !output.empty() && !pattern && !fs::path(output).has_extension();
+    if (output.ends_with('/') || fs::is_directory(status_of(output)) || (is_bare_name && one_of_many(input)))
+      return (output / fs::path(input.file).stem()).string() + ".png";
     if (pattern && !input.number && inputs.size() > 1)
       fail("{} has no frame number for {}", input.file, output);
     return pattern && input.number ? pattern->name(*input.number) : output;
@@ -138,7 +140,7 @@ Shot::Shot(const ShotRequest& request)
       for (const auto& [number, file] : *input.sequence) note_as_read(files_for(file, number));
     }
     claim(frame.output, input.file);
-    if (!frame.taps.empty() && inputs.size() > 1) {
+    if (!frame.taps.empty() && one_of_many(input)) {
       frame.taps = frame.taps / fs::path(frame.output).stem();
       claim(frame.taps, input.file);
     }

@@ -28,7 +28,7 @@ def shot(in_an_empty_folder):  # noqa: F811
 
 
 def test_whole_listed_resumed_and_frame_by_frame_are_the_same(shot):
-    assert "wrote 8 frames" in succeeds("render", shot, "-o", "whole/shot.####.png", *AUTOMATIC)
+    assert "wrote 8 frames" in succeeds("render", shot, "-o", "whole", *AUTOMATIC)
     succeeds("render", "shot.1005.exr", "-o", "parts/shot.1005.png", *AUTOMATIC)
     succeeds("render", "shot.1006.exr", "shot.1002.exr", "-o", "parts/", *AUTOMATIC)
     succeeds("render", shot, "--frames", "1004", "-o", "parts", *AUTOMATIC)
