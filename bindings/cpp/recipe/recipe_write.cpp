@@ -49,7 +49,7 @@ struct TomlText {
     for (const Item& item : list) items.push_back((*this)(item));
     return '[' + join(items) + ']';
   }
-  std::string operator()(const std::map<std::string, Numbers>& named) const {
+  std::string operator()(const NamedNumbers& named) const {
     std::vector<std::string> entries;
     for (const auto& [name, numbers] : named) {
       const bool bare = !name.empty() && name.find_first_not_of(kBareKeyCharacters) == std::string::npos;

@@ -34,17 +34,15 @@ Value toml_list(const toml::array& list) {
   return numbers;
 }
 
-template <class Named = std::map<std::string, Numbers>>
-Value toml_named_numbers(const toml::table& table) {
-  Named named;
+NamedNumbers toml_named_numbers(const toml::table& table) {
+  NamedNumbers named;
   for (const auto& [key, node] : table) {
     const Value value = node.is_array() ? toml_list(*node.as_array()) : Value();
     const auto* numbers = std::get_if<Numbers>(&value);
     if (!numbers && !node.is_number()) fail("{} must be a number or a list of numbers", key.str());
     named[std::string(key.str())] = numbers ? *numbers : Numbers{toml_number(node)};
   }
-  if constexpr (std::is_constructible_v<Value, Named>) return named;
-  fail("this setting does not take a table");
+  return named;
 }
 
 }  // namespace

@@ -86,6 +86,21 @@ TEST(Recipe, TextStaysText) {
   }
 }
 
+TEST(Recipe, HoldsACustomPassWithItsParameters) {
+  const std::string source = "// \"warm\"\nvec3 pixel(vec3 color) {\n  return color * tint * gain;\n}\n";
+  const Pipeline pipeline{Custom{.source = source, .params = {{"gain", {0.1}}, {"tint", {1, 0.9, 0.8}}}}};
+  const std::string text = format_recipe(pipeline);
+  EXPECT_THAT(text, HasSubstr("\n  return color * tint * gain;\n"));
+  EXPECT_THAT(text, HasSubstr("params = { gain = 0.1, tint = [1.0, 0.9, 0.8] }"));
+  EXPECT_EQ(pixels_of(parse_recipe(text)), pixels_of(pipeline));
+
+  const std::string by_hand =
+      "version = 1\n[[stage]]\ntype = 'custom'\nsource = '''\n" + source + "'''\n[stage.params]\n";
+  EXPECT_EQ(pixels_of(parse_recipe(by_hand + "gain = 0.1\ntint = [1, 0.9, 0.8]")), pixels_of(pipeline));
+  EXPECT_ERROR(parse_recipe(by_hand + "gain = 0.1"), "line 4: custom");
+  EXPECT_ERROR(parse_recipe(by_hand + "gain = 'high'"), "line 10: gain must be a number");
+}
+
 TEST(Recipe, EmbedsATableThatNoCubeFileCanHold) {
   LutTable lut = random_lut(1);
   lut.cube.domain_max = {1, 1.1, 0.9};

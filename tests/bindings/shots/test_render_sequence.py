@@ -8,8 +8,7 @@ from pathlib import Path
 import pytest
 
 import isolume as il
-from isolume.recipe import save_recipe
-from isolume.shots import ShotError, render_sequence
+from isolume import ShotError, render_sequence
 
 FRAMES = 24
 READING = {"camera": il.Camera(fov_y=40), "depth": "depth.####.exr", "fps": 6}
@@ -43,7 +42,7 @@ def pipe(tmp_path, monkeypatch):
 
 
 def test_the_command_writes_the_same_files(pipe):
-    save_recipe(pipe, "look.toml")
+    pipe.save("look.toml")
     options = ["--recipe", "look.toml", "--fov-y", "40", "--depth", "depth.####.exr", "--fps", "6"]
     subprocess.run(["isolume", "render", "shot.####.exr", "-o", "command/####.png", *options], check=True)
     assert contents("command") == contents("whole")
@@ -130,10 +129,9 @@ FORKING = """
 import multiprocessing, sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 import isolume as il
-from isolume.recipe import load_recipe
-from isolume.shots import render_sequence
+from isolume import render_sequence
 
-pipe, used = load_recipe("look.toml"), sys.argv[1]
+pipe, used = il.Pipeline.load("look.toml"), sys.argv[1]
 reading = dict(camera=il.Camera(fov_y=40), depth="depth.####.exr", fps=6)
 warm_up = il.Pipeline([il.Tonemap(), il.Encode(bits=32)])
 
@@ -167,7 +165,7 @@ if used not in ("cpu", "thread"):
 def test_a_pool_forked_after_the_parent_used_the_library_does_not_hang(pipe, used):
     if on_gpu := used in ("vulkan", "opengl"):
         require_gpu(used)
-    save_recipe(pipe, "look.toml")
+    pipe.save("look.toml")
     path = {"PYTHONPATH": str(Path(il.__file__).parents[1])}
     command = [sys.executable, "-c", FORKING, used]
     ran = subprocess.run(
