@@ -44,6 +44,13 @@ template <word (*Function)(word, word)>
   for (int i = 0; i < count; i += kLanes) Function(a.next(), b.next()).store(target + i);
 }
 
+template <word (*Function)(word, word, word)>
+[[gnu::noinline]] KERNEL_FN void run_ternary(uint32_t* target, int count, Register a, Register b,
+                                             Register c) {
+#pragma GCC unroll 2
+  for (int i = 0; i < count; i += kLanes) Function(a.next(), b.next(), c.next()).store(target + i);
+}
+
 // Most loads are of neighbours in one row, and need no gather.
 KERNEL_FN void run_load(uint32_t* target, int count, Register xs, Register ys, const Surface& image,
                         int channel) {
@@ -166,9 +173,11 @@ class Interpreter {
           return entries;
         });
       case Op::select:
-        return fill([a = operand(0), b = operand(1), c = operand(2)](int) mutable {
-          return op_select(a.next(), b.next(), c.next());
-        });
+        return run_ternary<op_select>(target, count, operand(0), operand(1), operand(2));
+      case Op::multiply_add:
+        return run_ternary<op_multiply_add>(target, count, operand(0), operand(1), operand(2));
+      case Op::clamp:
+        return run_ternary<op_clamp>(target, count, operand(0), operand(1), operand(2));
       case Op::copy:
         return fill([a = operand(0)](int) mutable { return a.next(); });
       default:

@@ -31,8 +31,12 @@ PIXEL_FN word normal_bits(word bits) {
 PIXEL_FN real with_sign_of(real x, real magnitude) { return select(x < 0.0f, -magnitude, magnitude); }
 
 PIXEL_FN real nearest_whole(real x) {
+#ifdef NATIVE_MATH
+  return roundEven(x);  // without NoContraction a compiler may fold (x + c) - c away
+#else
   real magnitude = min(abs(x), real(8388608.0f));
   return select(magnitude < 8388608.0f, with_sign_of(x, (magnitude + 8388608.0f) - 8388608.0f), x);
+#endif
 }
 
 PIXEL_FN word saturated_word(real value) {
@@ -107,6 +111,10 @@ CUSTOM_OPERATIONS(DEFINE_FLOAT, DEFINE_FLOATS, DEFINE_WORD, DEFINE_WORDS)
 // clang-format on
 
 PIXEL_FN word op_select(word condition, word a, word b) { return select(condition != 0u, a, b); }
+
+// Common pairs of operations, with the same bits, in one trip through the CPU's registers.
+PIXEL_FN word op_multiply_add(word a, word b, word c) { return op_add(op_multiply(a, b), c); }
+PIXEL_FN word op_clamp(word a, word b, word c) { return op_min(op_max(a, b), c); }
 
 MATH_END
 #endif

@@ -150,7 +150,7 @@ std::vector<Stage> Custom::samples() {
     float pixel(float x) {
       if (x <= 0.0) return fract(x);
       int halvings = 0;
-      for (; x > 1.0 && halvings < 8; ++halvings) x *= 0.5;
+      for (; x > 1.0; ++halvings) x *= 0.5;
       uint noise = hash_word(uint(pixel_xy.x * 7 + pixel_xy.y) + frame_index) >> (24 + halvings % 3);
       return exact_pow(x, 0.45) * kSteps[halvings] + float(noise) * 0.0001;
     })";

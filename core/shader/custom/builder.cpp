@@ -43,8 +43,7 @@ Magnitude sum_of(const Magnitude& a, const Magnitude& b) {
           std::max(a.high, b.high) + 1};
 }
 
-// By how many powers of two it reaches outside what Op::bound gives.
-int excess(const Magnitude& m) { return std::max({kBounded.low - m.low, m.high - kBounded.high, 0}); }
+bool is_bounded(const Magnitude& m) { return m.low >= kBounded.low && m.high <= kBounded.high; }
 
 }  // namespace
 
@@ -115,16 +114,15 @@ Id Builder::make(Op op, const Operands& operands, uint32_t number) {
   return entry->second;
 }
 
-// Two rounds are enough: any two bounded operands have a normal sum and product.
+// Any two bounded operands have a normal sum and product. Both are bounded, so that x - x stays 0.
 void Builder::keep_normal(Op op, Id& a, Id& b) {
-  if (op == Op::pow && excess(node(b).magnitude) > 0) b = apply(Op::bound, b);
+  const auto bound = [&](Id id) { return is_bounded(node(id).magnitude) ? id : apply(Op::bound, id); };
+  if (op == Op::pow) b = bound(b);
   if (op != Op::add && op != Op::subtract && op != Op::multiply) return;
-  for (int round = 0; round < 2; ++round) {
-    const Magnitude result = magnitude_of(op, {a, b, kNoId}, 0);
-    if (result.low >= -126 && result.high <= 127) return;
-    Id& wider = excess(node(a).magnitude) >= excess(node(b).magnitude) ? a : b;
-    wider = apply(Op::bound, wider);
-  }
+  const Magnitude result = magnitude_of(op, {a, b, kNoId}, 0);
+  if (result.low >= -126 && result.high <= 127) return;
+  a = bound(a);
+  b = bound(b);
 }
 
 bool Builder::are_opposite(Id a, Id b) const {
@@ -155,7 +153,15 @@ Id Builder::apply(Op op, Id a, Id b) {
   const auto left = bits_of(a), right = b == kNoId ? std::optional(0U) : bits_of(b);
   if (left && right) return literal(evaluate(op, *left, *right));
   const Id same = simplified(op, a, b);
-  return same != kNoId ? same : make(op, {a, b, kNoId});
+  if (same != kNoId) return same;
+  if (op == Op::add && node(a).op != Op::multiply && node(b).op == Op::multiply) std::swap(a, b);
+  const Op inner = node(a).op;
+  if ((op != Op::add || inner != Op::multiply) && (op != Op::min || inner != Op::max))
+    return make(op, {a, b, kNoId});
+  const Id pair =
+      make(op == Op::add ? Op::multiply_add : Op::clamp, {node(a).operands[0], node(a).operands[1], b});
+  nodes_[static_cast<size_t>(pair)].magnitude = magnitude_of(op, {a, b, kNoId}, 0);
+  return pair;
 }
 
 Id Builder::select(Id condition, Id if_true, Id if_false) {

@@ -12,6 +12,8 @@ namespace {
 using namespace spv;
 
 constexpr size_t kMostStatements = 1000000;
+// A loop is unrolled if it ends within so many rounds and nodes, and the program is not large already.
+constexpr size_t kMostUnrolledRounds = 32, kMostUnrolledNodes = 1500, kNoUnrollingFromNode = 4000;
 constexpr uint32_t kReturn = 0;  // the label that a return branches to
 
 // Cells that no variable has: how often the pixel's loops have repeated, and its result.
@@ -100,12 +102,42 @@ class Lowering {
           lower_block(region, *block, paths);
         } else {
           const Path entry = merge(paths, paths.front().cells);
-          while (!lower_loop(region, {block, end}, entry)) {
-          }
+          bool done = unroll_loop(region, {block, end}, entry);
+          while (!done) done = lower_loop(region, {block, end}, entry);
         }
       }
       block = end;
     }
+  }
+
+  // Gives the paths that go round again. Those that leave the loop wait in `body`.
+  std::vector<Path> lower_round(Region& body, std::span<const Block> blocks, const std::vector<Path>& paths) {
+    lower_block(body, blocks.front(), paths);
+    lower_blocks(body, blocks.subspan(1));
+    std::vector<Path> repeating = body.take(blocks.front().label);
+    for (Path& path : repeating) {
+      Id& repeats = path.cells[kRepeatsCell];
+      const Id allowed = builder_.apply(Op::uint_less, repeats, builder_.literal(kLoopBudget));
+      path.mask = builder_.apply(Op::bit_and, path.mask, allowed);
+      repeats = builder_.apply(Op::int_add, repeats, builder_.literal(1));
+    }
+    return repeating;
+  }
+
+  // False if the loop is not seen to end soon; nothing uses the attempt then.
+  bool unroll_loop(Region& outer, std::span<const Block> blocks, const Path& entry) {
+    const size_t most_nodes = std::min(builder_.nodes().size() + kMostUnrolledNodes, kNoUnrollingFromNode);
+    Region body{outer.function, outer.result_cells};
+    std::vector<Path> paths{entry};
+    for (size_t round = 0; !paths.empty(); ++round) {
+      if (round > kMostUnrolledRounds || builder_.nodes().size() > most_nodes)
+        kept_loops_.insert(blocks.front().label);
+      if (kept_loops_.contains(blocks.front().label)) return false;
+      paths = lower_round(body, blocks, paths);
+    }
+    for (const auto& [label, leaving] : body.waiting)
+      std::ranges::copy(leaving, std::back_inserter(outer.waiting[label]));
+    return true;
   }
 
   // Which cells a loop changes shows only when it is lowered. If it changes one that was taken to be
@@ -122,15 +154,7 @@ class Lowering {
 
     const Id loop = builder_.begin_loop(start.mask);
     Region body{outer.function, outer.result_cells};
-    lower_block(body, header, {start});
-    lower_blocks(body, blocks.subspan(1));
-    std::vector<Path> ends = body.take(header.label);
-    for (Path& again : ends) {
-      Id& repeats = again.cells[kRepeatsCell];
-      const Id allowed = builder_.apply(Op::uint_less, repeats, builder_.literal(kLoopBudget));
-      again.mask = builder_.apply(Op::bit_and, again.mask, allowed);
-      repeats = builder_.apply(Op::int_add, repeats, builder_.literal(1));
-    }
+    std::vector<Path> ends = lower_round(body, blocks, {start});
     std::map<Id, Id> next{{start.mask, mask_of(ends)}};
     for (const auto& [label, mask] : gone) {
       const std::vector<Path>& leaving = body.waiting[label];
@@ -261,6 +285,7 @@ class Lowering {
   ValueTable values_;
   // By a loop's header and the number of cells in use at it.
   std::map<std::pair<uint32_t, size_t>, std::set<size_t>> changing_cells_;
+  std::set<uint32_t> kept_loops_;  // the headers of those that did not unroll
   bool has_loops_ = false;
   size_t statements_ = 0;
   int line_ = 0;  // the last of the user's own that was reached

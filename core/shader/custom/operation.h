@@ -14,9 +14,11 @@ enum class Op : uint8_t {
   color,     // channel n of the pixel
   column,
   row,
-  load,    // channel n % 4 of read image n / 4 at (a, b), clamped to the image
-  lookup,  // table[n + a]
-  select,  // a ? b : c
+  load,          // channel n % 4 of read image n / 4 at (a, b), clamped to the image
+  lookup,        // table[n + a]
+  select,        // a ? b : c
+  multiply_add,  // a * b + c, rounded twice
+  clamp,
   copy,    // a. A loop's variables are the only registers that are written twice, and only by this.
   loop,    // while (a) {    n is the index of its `repeat`
   repeat,  // }              n is the index of its `loop`

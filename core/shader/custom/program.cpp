@@ -29,6 +29,10 @@ std::string_view op_name(Op op) {
 #undef ISOLUME_NAME
     case Op::select:
       return "select";
+    case Op::multiply_add:
+      return "multiply_add";
+    case Op::clamp:
+      return "clamp";
     default:
       return "";
   }

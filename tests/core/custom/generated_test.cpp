@@ -1,6 +1,8 @@
 // Seeded programs. ISOLUME_CUSTOM_PROGRAMS sets how many of each kind.
+#include <cfenv>
 #include <random>
 
+#include "core/threads.h"
 #include "tests/core/custom/support.h"
 
 namespace isolume::test {
@@ -96,7 +98,8 @@ class ControlProgram {
   }
 
   Code<Flow> loop(int depth) {
-    const auto count = value();
+    // One of fixed length is unrolled.
+    const auto count = below(3) == 0 ? Code<uint32_t>{"2u", [](Variables&) { return 2U; }} : value();
     const auto body = block(depth - 1, true);
     const bool tests_last = below(3) == 0;
     const auto form = tests_last ? "{{ uint n = {0} % 4u, i = 0u; do {1} while (++i < n); }}"
@@ -238,6 +241,21 @@ class ArithmeticProgram {
 
   std::mt19937 random_;
 };
+
+// Software drivers may overflow just as the CPU does, so agreement alone does not show that nothing did.
+TEST(CustomGenerated, ArithmeticNeverOverflows) {
+  set_threads(1);
+  const Frame frame = hard_frame(HardInput::noise, 64, 8, 3, 0);
+  for (int seed = 0; seed < program_count(60); ++seed) {
+    const Pipeline pipeline =
+        Pipeline::alone(Custom{.source = ArithmeticProgram(seed).source, .params = {{"p", {1e9}}}});
+    pipeline.plan(frame);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    pipeline.run(frame, {.backend = "cpu"});
+    EXPECT_EQ(std::fetestexcept(FE_INVALID | FE_OVERFLOW | FE_DIVBYZERO), 0) << seed;
+  }
+  set_threads(0);
+}
 
 TEST(CustomGenerated, ArithmeticAgreesOnHardInput) {
   for (int seed = 0; seed < program_count(16); ++seed) {
