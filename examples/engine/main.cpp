@@ -1,7 +1,6 @@
 // An engine's frame loop with isolume as its post chain, and two frames in flight. It compares each frame
 // with the CPU reference. Usage: engine [part of a device's name]
 #include <isolume/isolume.h>
-#include <isolume/samples.h>
 #include <isolume/vulkan/engine.h>
 
 #include <cstdio>
@@ -15,8 +14,10 @@ int main(int argc, char** argv) try {
   Renderer renderer(argc > 1 ? argv[1] : "");
   const Renderer::Image hdr = renderer.make_image(VK_FORMAT_R32G32B32A32_SFLOAT, kWidth, kHeight);
   const Renderer::Image screen = renderer.make_image(VK_FORMAT_R8G8B8A8_UNORM, kWidth, kHeight);
-  const il::Frame scene = il::hard_frame(il::HardInput::scene, kWidth, kHeight, 4);
-  const Renderer::Buffer scene_pixels = renderer.make_buffer(scene.color.shape().bytes(), scene.color.row(0));
+  const il::Image demo = il::demo_frame(kWidth, kHeight).color, scene({kWidth, kHeight, 4});
+  for (int i = 0; i < 4 * kWidth * kHeight; ++i)
+    scene.row<float>(0)[i] = i % 4 == 3 ? 1 : demo.row<float>(0)[i / 4 * 3 + i % 4];
+  const Renderer::Buffer scene_pixels = renderer.make_buffer(scene.shape().bytes(), scene.row(0));
 
   il::VulkanEngine post({.instance = renderer.instance,
                          .physical_device = renderer.physical_device,
@@ -40,7 +41,7 @@ int main(int argc, char** argv) try {
     InFlight& slot = slots[index % kInFlight];
     if (index >= kInFlight) {
       renderer.wait(slot.commands);
-      il::Frame on_host(scene.color);
+      il::Frame on_host(scene);
       on_host.index = index - kInFlight;
       const il::Image expected = chain.run(on_host, {.backend = "cpu"}).image;
       differing += il::compare_bits(expected, il::Image(expected.shape(), slot.screenshot.mapped)).differing;
