@@ -215,7 +215,7 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
     if (options.backend != "auto") throw;
     run_on(open_backend("cpu"));
   }
-  raise_faults(passes, images);
+  result.reports = reports_of(*planned, images);
 
   for (const ImageId id : planned->wanted) {
     const GraphImage& info = passes.image(id);
@@ -225,8 +225,6 @@ Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
                           full_size ? frame.placement : Placement{}};
     const bool is_counter = passes.pass(info.writer).counter == id;
     if (id == passes.output) static_cast<Picture&>(result) = picture;
-    if (info.report || (is_counter && passes.pass(info.writer).fault.empty()))
-      result.reports[info.name] = numbers_of(picture.image);
     if (options.taps && !is_counter) result.taps.push_back({picture, info.name});
   }
   return result;
@@ -253,6 +251,19 @@ std::vector<Image> frame_images(const Graph& graph, const Frame& frame) {
                             .member;
   }
   return images;
+}
+
+std::map<std::string, std::vector<double>> reports_of(const Plan& plan, const std::vector<Image>& images) {
+  const Graph& graph = *plan.graph;
+  raise_faults(graph, images);
+  std::map<std::string, std::vector<double>> reports;
+  for (const ImageId id : plan.wanted) {
+    const GraphImage& info = graph.image(id);
+    const Pass& writer = graph.pass(info.writer);
+    if (info.report || (writer.counter == id && writer.fault.empty()))
+      reports[info.name] = numbers_of(images[static_cast<size_t>(id)]);
+  }
+  return reports;
 }
 
 Frame upload(const Frame& frame, std::string_view backend) {

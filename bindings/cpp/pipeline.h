@@ -77,6 +77,9 @@ std::string describe(const Pipeline& pipeline);
 // By ImageId, for Backend::run: the frame's buffers in their places, and every other image empty.
 std::vector<Image> frame_images(const Graph& graph, const Frame& frame);
 
+// Result::reports, from the images of a finished run. Raises a fault that the run counted.
+std::map<std::string, std::vector<double>> reports_of(const Plan& plan, const std::vector<Image>& images);
+
 // The frame with a copy of each buffer on that backend, which its runs then read in place of the host's.
 Frame upload(const Frame& frame, std::string_view backend);
 

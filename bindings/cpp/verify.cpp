@@ -27,7 +27,9 @@ Expectation::Expectation(const Pipeline& pipeline, const Frame& frame)
     : frame_(frame),
       math_(pipeline.math()),
       tapped_(pipeline.plan(frame, true, false)),
-      images_(run(*open_backend("cpu").backend, *tapped_)) {}
+      images_(run(*open_backend("cpu").backend, *tapped_)) {
+  raise_faults(*tapped_->graph, images_);
+}
 
 std::vector<Image> Expectation::run(Backend& backend, const Plan& plan,
                                     const std::map<ImageId, Image>& fed) const {

@@ -40,9 +40,9 @@ FittedDump fit_dump(const GraphImage& tap, const Image& dump, bool flip_y) {
     fail("the dump of {} is {}, but that tap is {}", tap.name, describe(dump.shape()), describe(shape));
   if (shape.format == Format::uint32 && dump.shape() == shape && !flip_y) return {dump, dump};
   const bool normalised = !holds_codes(shape.format);
-  const float top = normalised && dump.format() == Format::uint8    ? 255
-                    : normalised && dump.format() == Format::uint16 ? 65535
-                                                                    : 1;
+  const float top = normalised && dump.format() == Format::uint8    ? 255.0F
+                    : normalised && dump.format() == Format::uint16 ? 65535.0F
+                                                                    : 1.0F;
   const Shape floats{shape.width, shape.height, shape.channels};
   const Image values(floats), settled(floats);
   for (int y = 0; y < shape.height; ++y) {

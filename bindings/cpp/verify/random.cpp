@@ -53,6 +53,13 @@ std::string random_color(Dice& dice) { return fmt::format("#{:06x}", dice.below(
 Value random_value(Dice& dice, const Setting& setting, const Value& now) {
   if (setting.optional && dice.one_in(4)) return {};
   const Limits& limits = setting.limits;
+  if (const auto* named = std::get_if<NamedNumbers>(&now)) {
+    NamedNumbers moved = *named;
+    for (auto& [name, numbers] : moved) {
+      for (double& number : numbers) number = random_number(dice, limits, number);
+    }
+    return moved;
+  }
   const auto* list = std::get_if<Numbers>(&now);
   switch (setting.kind) {
     case SettingKind::flag:
@@ -90,7 +97,7 @@ Stage random_stage(Dice& dice, const StageType& type) {
   }();
   Stage stage = dice.pick(samples.at(&type));
   for (const Setting& setting : type.settings) {
-    if (!dice.one_in(setting.limits.choices.empty() ? 3 : 2)) continue;
+    if (!dice.one_in(2)) continue;
     const Value value = random_value(dice, setting, stage.get(setting.name));
     try {
       stage = stage.with({{setting.name, value}});

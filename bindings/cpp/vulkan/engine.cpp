@@ -29,14 +29,7 @@ Frame placeholder_frame(const EngineFrame& given) {
 
 std::map<std::string, std::vector<double>> RecordedFrame::reports() const {
   if (!recording_) fail("no frame has been recorded");
-  const std::vector<Image>& images = recording_->fetch();
-  std::map<std::string, std::vector<double>> reports;
-  for (const ImageId id : plan_->wanted) {
-    const Image& image = images[static_cast<size_t>(id)];
-    for (int channel = 0; channel < image.channels(); ++channel)
-      reports[plan_->graph->image(id).name].push_back(image.sample(0, 0, channel));
-  }
-  return reports;
+  return reports_of(*plan_, recording_->fetch());
 }
 
 VulkanEngine::VulkanEngine(const EngineDevice& device) : interop_(gpu::make_interop(device)) {}

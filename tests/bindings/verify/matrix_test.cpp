@@ -45,10 +45,10 @@ TEST(NativeMaths, ChangesBitsButHardlyThePicture) {
 
 INSTANTIATE_TEST_SUITE_P(Drivers, Matrix,
                          ::testing::Values(Driver{"cpu", "cpu", 1000, 1000},
-                                           Driver{"lavapipe", "vulkan:llvmpipe", 1, 50},
-                                           Driver{"swiftshader", "vulkan:swiftshader", 51, 50},
-                                           Driver{"opengl", "opengl", 101, 50},
-                                           Driver{"gles", "gles", 151, 50}),
+                                           Driver{"lavapipe", "vulkan:llvmpipe", 1, 60},
+                                           Driver{"swiftshader", "vulkan:swiftshader", 61, 60},
+                                           Driver{"opengl", "opengl", 121, 60},
+                                           Driver{"gles", "gles", 181, 60}),
                          [](const auto& one) { return one.param.label; });
 
 TEST(Cases, TheSuiteHasEverySampleOfEveryStage) {
@@ -58,7 +58,7 @@ TEST(Cases, TheSuiteHasEverySampleOfEveryStage) {
 }
 
 TEST(Cases, RandomOnesFollowFromTheSeedAndMoveEveryNumberAndChoice) {
-  const std::vector<VerifyCase> cases = random_cases(600, 5);
+  const std::vector<VerifyCase> cases = random_cases(2500, 5);
   EXPECT_EQ(describe(cases[37].make().pipeline), describe(random_cases(1, 42)[0].make().pipeline));
   std::map<std::string, std::set<std::string>> seen;
   for (const VerifyCase& one : cases) {

@@ -112,6 +112,13 @@ TEST_F(Reports, WhatDidNotRunIsNotAgreement) {
   EXPECT_FALSE(verify_cases(cases, targets).agrees());
 }
 
+TEST_F(Reports, AnEndlessLoopIsAnErrorThatNamesItsCase) {
+  const Pipeline endless{Custom{.source = "float pixel(float x) { while (x > -1.0) x = abs(x); return x; }"}};
+  const std::vector cases{single_case("fine", pipeline, frame),
+                          single_case("endless", endless, demo_frame(1, 1))};
+  EXPECT_ERROR(verify_cases(cases, verify_targets({"cpu:baseline"})), "endless: custom");
+}
+
 TEST_F(Reports, NamesStayText) {
   const VerifyReport report = on_bent([](const Plan& plan) { return plan; }, "<b>\"é\xff\x01");
   for (const std::string& form : {report.junit(), report.html()}) {
