@@ -178,7 +178,8 @@ Id Builder::lookup(const std::vector<Id>& entries, Id index) {
     words.push_back(node(entry).number);
     magnitude = either(magnitude, node(entry).magnitude);
   }
-  const auto start = static_cast<size_t>(std::ranges::search(table_, words).begin() - table_.begin());
+  const auto start = static_cast<size_t>(
+      std::search(table_.begin(), table_.end(), words.begin(), words.end()) - table_.begin());
   if (start == table_.size()) table_.insert(table_.end(), words.begin(), words.end());
   const Id id = append(Op::lookup, {index, kNoId, kNoId}, static_cast<uint32_t>(start));
   nodes_.back().magnitude = magnitude;

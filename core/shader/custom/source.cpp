@@ -90,6 +90,8 @@ class UserText {
     if (is_among(word, {"uniform", "buffer", "shared", "layout"})) {
       fail("line {}: a custom pass declares no '{}'; each of its params is a variable already", line_, word);
     }
+    if (word == "main" && previous_ == "void")
+      fail("line {}: a custom pass has pixel() in place of main()", line_);
     if (word.starts_with(kReservedPrefix)) {
       fail("line {}: names that start with {} are reserved", line_, kReservedPrefix);
     }

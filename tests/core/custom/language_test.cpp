@@ -165,6 +165,7 @@ TEST(CustomLanguage, ErrorsGiveTheUsersLine) {
 
 TEST(CustomLanguage, RefusesWhatIsNoFunctionOfAPixel) {
   const std::string fine = "vec3 pixel(vec3 c) { return c; }";
+  EXPECT_ERROR(compile(fine + "\nvoid main() {}"), "line 2: a custom pass has pixel() in place of main()");
   EXPECT_ERROR(compile("look.glsl"), "must be GLSL text that defines vec3 pixel(vec3 color)");
   EXPECT_ERROR(compile("vec3 pixel(vec3 c, float k) { return c; }"), "must be vec3 pixel(vec3 color)");
   EXPECT_ERROR(compile("vec3 pixel(vec3 c) { return c;"), "ends too early");
