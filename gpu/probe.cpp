@@ -5,6 +5,7 @@
 #include "core/fail.h"
 #include "core/math/exact.h"
 #include "core/math/probe.h"
+#include "gpu/shader_cache.h"
 #include "gpu/shader_source.h"
 
 namespace isolume::gpu {
@@ -31,7 +32,8 @@ std::string probe(Device& device) {
   const auto operand_buffer = device.make_buffer(operand_bytes),
              result_buffer = device.make_buffer(result_bytes);
   const auto program = device.make_program(
-      compile_shader(std::string(shader_files().at("common/probe.comp")), {}, Math::exact), 2, Math::exact);
+      cached_shader(std::string(shader_files().at("common/probe.comp")), Math::exact, shader_cache_folder()),
+      2, Math::exact);
   std::vector<std::byte> constants(16);
   std::memcpy(constants.data(), &kProbeCount, sizeof kProbeCount);
   device.submit(

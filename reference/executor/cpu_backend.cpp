@@ -9,6 +9,7 @@
 #include "core/shader/custom/program.h"
 #include "core/threads.h"
 #include "reference/executor/job.h"
+#include "reference/executor/memory_layout.h"
 
 namespace isolume {
 namespace baseline {
@@ -143,28 +144,25 @@ class Execution {
   }
 
   void lay_out(Workspace& workspace) {
-    std::vector<ImageId> working;
-    std::vector<size_t> slot_end(static_cast<size_t>(plan_.slot_count) + 1);
-    for (size_t index = 0; index < surfaces_.size(); ++index) {
-      if (plan_.slot_of[index] < 0) continue;
-      if (uses_host_memory(static_cast<ImageId>(index))) {
-        surfaces_[index] = interleaved(images_[index]);
-        continue;
+    std::vector<size_t> sizes(surfaces_.size());
+    for (size_t id = 0; id < sizes.size(); ++id) {
+      if (plan_.slot_of[id] < 0) continue;
+      const Shape& shape = graph_.images[id].shape;
+      if (uses_host_memory(static_cast<ImageId>(id))) {
+        surfaces_[id] = interleaved(images_[id]);
+      } else {
+        sizes[id] = static_cast<size_t>(working_row_bytes(shape) * shape.height + 63) / 64 * 64;
       }
-      working.push_back(static_cast<ImageId>(index));
-      const Shape& shape = graph_.images[index].shape;
-      size_t& bytes = slot_end[static_cast<size_t>(plan_.slot_of[index]) + 1];
-      bytes = std::max(bytes, static_cast<size_t>(working_row_bytes(shape) * shape.height + 63) / 64 * 64);
     }
-    if (working.empty()) return;
-    for (size_t slot = 1; slot < slot_end.size(); ++slot) slot_end[slot] += slot_end[slot - 1];
-    std::byte* const memory = workspace.reserve(slot_end.back());
-    for (const ImageId id : working) {
-      const Shape& shape = graph_.image(id).shape;
-      std::byte* start = memory + slot_end[static_cast<size_t>(plan_.slot_of[static_cast<size_t>(id)])];
-      if (plane_bytes_of(shape) != 0) start += sizeof(float) * kRowPadding;
-      surfaces_[static_cast<size_t>(id)] =
-          surface_of(shape, start, working_row_bytes(shape), plane_bytes_of(shape));
+    const MemoryLayout layout = lay_out_images(plan_, sizes);
+    if (layout.bytes == 0) return;
+    std::byte* const memory = workspace.reserve(layout.bytes);
+    for (size_t id = 0; id < sizes.size(); ++id) {
+      if (sizes[id] == 0) continue;
+      const Shape& shape = graph_.images[id].shape;
+      const size_t padding = plane_bytes_of(shape) != 0 ? sizeof(float) * kRowPadding : 0;
+      surfaces_[id] = surface_of(shape, memory + layout.offsets[id] + padding, working_row_bytes(shape),
+                                 plane_bytes_of(shape));
     }
   }
 

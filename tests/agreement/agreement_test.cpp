@@ -52,6 +52,13 @@ void expect_same_taps(const Result& expected, const Result& actual, const std::s
 void expect_agreement(const Pipeline& pipeline, const Frame& frame, const Result& expected,
                       const std::string& backend, const std::string& label) {
   expect_same_taps(expected, pipeline.run(frame, {.backend = backend, .taps = true, .fuse = false}), label);
+  if (frame.color.width() < 1900) {
+    // Without taps, images share storage.
+    EXPECT_EQ(compare_bits(expected.image, pipeline.run(frame, {.backend = backend, .fuse = false}).image)
+                  .differing,
+              0U)
+        << label;
+  }
   const Result fused = pipeline.run(frame, {.backend = backend});
   EXPECT_EQ(compare_bits(expected.image, fused.image).differing, 0U) << label << ", fused";
   EXPECT_EQ(expected.reports, fused.reports) << label << ", fused";

@@ -1,0 +1,1 @@
+isolume_tests(shader_cache FOLDERS .)
