@@ -16,7 +16,7 @@ namespace {
 
 bool mentions(std::string_view text, std::string_view part) {
   const auto same = [](unsigned char a, unsigned char b) { return std::tolower(a) == std::tolower(b); };
-  return !std::ranges::search(text, part, same).empty();
+  return std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 [[noreturn]] void fail_unusable(const Device& device) {

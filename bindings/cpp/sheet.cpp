@@ -100,7 +100,7 @@ void draw_label(std::string text, const Image& strip) {
   }
 }
 
-Picture srgb_picture(Image codes) { return {codes, Frame(codes).tag}; }
+Picture srgb_picture(const Image& codes) { return {codes, Frame(codes).tag}; }
 
 }  // namespace
 

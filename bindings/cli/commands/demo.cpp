@@ -89,7 +89,8 @@ void demo(const DemoOptions& options) {
     return tap.name == "ssao.depth" || tap.name == "depth.linear" || tap.name.starts_with("ssao.blur") ||
            tap.name == "lut.srgb";
   });
-  std::ranges::stable_partition(result.taps, [](const Tap& tap) { return tap.name == "input"; });
+  std::stable_partition(result.taps.begin(), result.taps.end(),
+                        [](const Tap& tap) { return tap.name == "input"; });
   result.taps.insert(result.taps.begin() + 1, {depth_map.run(frame, {.backend = "cpu"}), "colormap (depth)"});
   result.save(folder / "demo.png");
   write(folder / "steps.png", contact_sheet(result.taps));

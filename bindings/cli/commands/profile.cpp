@@ -1,7 +1,6 @@
-#include "bindings/cpp/profile.h"
-
 #include "bindings/cli/job_options.h"
-#include "core/fail.h"
+#include "bindings/cpp/profile_report.h"
+#include "core/io/file.h"
 
 namespace isolume::cli {
 namespace {
@@ -9,29 +8,28 @@ namespace {
 struct ProfileCommand {
   JobOptions job;
   std::string input = "demo";
+  std::string json, before;
   ProfileOptions options;
 };
 
-void print_costs(std::string_view heading, const std::vector<Cost>& costs) {
-  fmt::print("\n{:>10}{:>10}{:>10}{:>10}  {}\n", "ms", "spread", "MB", "GB/s", heading);
-  for (const Cost& cost : costs) {
-    const auto megabytes = static_cast<double>(cost.bytes) / 1e6;
-    fmt::print("{:>10.4f}{:>10.4f}{:>10.2f}{:>10.1f}  {}\n", cost.median, cost.spread, megabytes,
-               cost.median > 0 ? megabytes / cost.median : 0, cost.name);
-  }
-}
-
 void run_profile(const ProfileCommand& command) {
+  std::vector<std::filesystem::path> inputs = command.job.settings_files();
+  inputs.emplace_back(command.input);
+  for (const std::filesystem::path& input : inputs) {
+    std::error_code either_is_missing;
+    if (equivalent(input, command.json, either_is_missing))
+      fail("the output {} is also an input", command.json);
+  }
+  std::optional<Profile> before;
+  if (!command.before.empty()) {
+    const std::string text = read_file(command.before);
+    before = naming_file(command.before, [&] { return parse_profile(text); });
+  }
   const Frame frame = command.job.read_frame(command.input);
   const Profile measured = profile(command.job.choose_pipeline(frame).pipeline, frame, command.options);
-  fmt::print("{} on {}, median of {} runs\n", describe(frame.color.shape()), measured.backend,
-             command.options.runs);
-  print_costs("pass by pass", measured.passes);
-  print_costs("fused", measured.dispatches);
-  std::vector<Cost> whole{measured.total};
-  if (measured.upload.bytes != 0)
-    whole.insert(whole.end(), {measured.upload, measured.download, {"compile, once", measured.compile}});
-  print_costs("a frame", whole);
+  if (!command.json.empty()) write_file(command.json, profile_json(measured));
+  fmt::print("{} on {}, median of {} runs\n{}", describe(frame.color.shape()), measured.backend,
+             command.options.runs, profile_table(measured, before));
 }
 
 }  // namespace
@@ -44,6 +42,9 @@ void add_profile(CLI::App& app) {
   subcommand->add_option("--backend", command->options.backend, "See `isolume devices`")
       ->capture_default_str();
   subcommand->add_option("--runs", command->options.runs, "Timed runs")->capture_default_str();
+  subcommand->add_option("--warm-up", command->options.warm_up, "Runs before those")->capture_default_str();
+  subcommand->add_option("--json", command->json, "Save the profile to this file");
+  subcommand->add_option("--against", command->before, "Show the change from a saved profile");
   command->job.add_to(*subcommand);
   subcommand->callback([command] { run_profile(*command); });
 }

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <cstring>
 
+#include "bindings/cpp/difference.h"
 #include "bindings/cpp/samples.h"
 #include "core/scene/demo_scene.h"
 #include "core/stages/all.h"
@@ -122,8 +122,8 @@ TEST(Run, HonoursOutAndRefusesOneThatDoesNotFit) {
 TEST(Run, RepairsAndCountsWhatIsNotFinite) {
   std::array<float, 8> values{NAN, INFINITY, -INFINITY, -0.0F, 1e-30F, 1e20F, -2, 0.5F};
   const Result result = Pipeline{}.run(Image({8, 1, 1}, values.data()), {.backend = "cpu"});
-  const std::array<float, 8> expected{0, 65504, -65504, 0, 0, 0x1p32F, -2, 0.5F};
-  EXPECT_EQ(std::memcmp(result.image.row(0), expected.data(), sizeof expected), 0);
+  std::array<float, 8> expected{0, 65504, -65504, 0, 0, 0x1p32F, -2, 0.5F};
+  EXPECT_EQ(compare_bits(Image({8, 1, 1}, expected.data()), result.image).differing, 0U);
   EXPECT_EQ(result.repaired(), 3U);
 }
 

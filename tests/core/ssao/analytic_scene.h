@@ -43,7 +43,7 @@ struct AnalyticScene {
   SurfaceHit trace(Vec from, Vec ray) const {
     SurfaceHit best;
     for (const auto& solid : solids) {
-      SurfaceHit enter{-INFINITY};
+      SurfaceHit enter{-HUGE_VAL};
       double leave = INFINITY;
       for (const HalfSpace& face : solid) {
         const double rate = face.normal.dot(ray), t = face.normal.dot(face.point - from) / rate;

@@ -81,9 +81,12 @@ std::vector<TruePixel> ground_truth(const View& view, const AnalyticScene& scene
 }
 
 TEST(Ssao, MatchesRayTracedOcclusion) {
-  for (const auto& [name, scene] : kScenes) {
-    for (const auto& [view, radius] :
-         {std::pair{View{}, 0.5}, {View{}, 1.2}, {View{.ortho_height = 2.5}, 0.5}}) {
+  for (const auto& named : kScenes) {
+    const std::string& name = named.first;
+    const AnalyticScene& scene = named.second;
+    for (const auto& setup : {std::pair{View{}, 0.5}, {View{}, 1.2}, {View{.ortho_height = 2.5}, 0.5}}) {
+      const View& view = setup.first;
+      const double radius = setup.second;
       const Frame frame = view.render(scene);
       const std::vector<TruePixel> truth = ground_truth(view, scene, radius);
       const auto check = [&](std::string_view how, const Frame& input, const Ssao& ssao) {
@@ -228,7 +231,7 @@ TEST(Ssao, GivesOneResultForEveryDepthConvention) {
     const auto stored = [&](double z) {
       return kind == "opengl_window" ? (h.b / z - h.a + 1) / 2 : h.b / z - h.a;
     };
-    const float sky = !h.reversed ? 1 : kind == "minus_one_to_one" ? -1 : 0;
+    const float sky = !h.reversed ? 1.0F : kind == "minus_one_to_one" ? -1.0F : 0.0F;
     same(label,
          {.fov_y = fov, .depth = kind, .near_plane = n, .far_plane = h.far_plane, .reversed_z = h.reversed},
          sky, stored);

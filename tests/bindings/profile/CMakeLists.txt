@@ -1,0 +1,1 @@
+isolume_tests(profile FOLDERS .)
