@@ -25,13 +25,12 @@ constexpr size_t kFramesInTurn = 3;
 
 struct Size {
   int width, height;
-  auto operator<=>(const Size&) const = default;
 };
 
 struct Target {
   std::string backend;
   Size size;
-  auto operator<=>(const Target&) const = default;
+  std::string name() const { return fmt::format("{}/{}x{}", backend, size.width, size.height); }
 };
 
 // The demo scene as RGBA, with a stop of noise such as a path tracer leaves.
@@ -54,14 +53,14 @@ Frame noisy_scene(const Frame& scene, uint32_t seed) {
 
 // Benchmarks run in the order of their targets, so only the last target's frames are kept.
 const std::vector<Frame>& frames_for(const Target& target) {
-  static Target last;
+  static std::string last;
   static auto& frames = *new std::vector<Frame>;  // not destroyed, since the drivers may go first
-  if (last != target) {
+  if (last != target.name()) {
     frames.clear();
     const Frame scene = demo_frame(target.size.width, target.size.height);
     for (uint32_t seed = 0; seed < kFramesInTurn; ++seed)
       frames.push_back(upload(noisy_scene(scene, seed), target.backend));
-    last = target;
+    last = target.name();
   }
   return frames;
 }
@@ -122,20 +121,19 @@ std::vector<double> copy_times(const Target& target) {
 double copy_bytes(const Target& target) { return 32.0 * target.size.width * target.size.height; }
 
 double median_copy_time(const Target& target) {
-  static std::map<Target, double> medians;
-  if (!medians.contains(target)) {
+  static std::map<std::string, double> medians;
+  if (!medians.contains(target.name())) {
     std::vector<double> times = copy_times(target);
     std::ranges::sort(times);
-    medians[target] = times[times.size() / 2];
+    medians[target.name()] = times[times.size() / 2];
   }
-  return medians[target];
+  return medians[target.name()];
 }
 
 // `measure(n)` is the nth run's milliseconds, and `bytes()` what a run reads and writes.
 void add_benchmark(const std::string& what, const Target& target,
                    const std::function<double(size_t)>& measure, const std::function<double()>& bytes) {
-  const std::string name =
-      fmt::format("{}/{}/{}x{}", what, target.backend, target.size.width, target.size.height);
+  const std::string name = what + "/" + target.name();
   benchmark::RegisterBenchmark(
       name.c_str(),
       [=, run = std::make_shared<size_t>()](benchmark::State& state) {
@@ -193,7 +191,10 @@ void add_target(const Target& target, const std::vector<StageSample>& samples) {
     add_whole("chain/whole," + math, target, chain.replace({{"math", math}}));
     add_whole("chain/tonemap+lut+encode," + math, target, display.replace({{"math", math}}));
   }
-  for (const auto& [label, stage] : samples) add_whole("stage/" + label, target, {stage});
+  for (const auto& [label, stage] : samples) {
+    // The packed formats have no room for these frames' alpha; the bloom's pyramid measures them.
+    if (!label.starts_with("encode/format=r")) add_whole("stage/" + label, target, {stage});
+  }
 }
 
 }  // namespace

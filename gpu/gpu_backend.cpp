@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "gpu/layout.h"
+#include "gpu/shader_cache.h"
 #include "gpu/shader_source.h"
 
 namespace isolume::gpu {
@@ -21,7 +22,7 @@ Spirv compiled(const std::string& source, Math math) {
   std::unique_lock lock(mutex);
   if (const auto found = modules.find(source); found != modules.end()) return found->second;
   lock.unlock();
-  Spirv module = compile_shader(source, shader_files(), math);
+  Spirv module = cached_shader(source, math, shader_cache_folder());
   lock.lock();
   if (modules.size() >= kMostShaders) modules.clear();
   return modules[source] = std::move(module);

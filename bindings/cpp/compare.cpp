@@ -45,7 +45,7 @@ struct Contestant {
 }  // namespace
 
 Comparison compare(const std::vector<Candidate>& candidates, const Frame& frame,
-                   const ProfileOptions& options, const std::function<void()>& between_runs) {
+                   const ProfileOptions& options) {
   if (candidates.empty()) fail("there are no pipelines to compare");
   if (options.runs < 1 || options.warm_up < 0)
     fail("a comparison needs at least one run, and no fewer than 0 to warm up");
@@ -55,7 +55,7 @@ Comparison compare(const std::vector<Candidate>& candidates, const Frame& frame,
   Comparison comparison{opened.name};
   std::vector<Contestant> contestants;
   for (const auto& [name, pipeline] : candidates) {
-    if (between_runs) between_runs();
+    if (options.between_runs) options.between_runs();
     const Picture output = pipeline.run(resident, {.backend = opened.name});
     const Picture& first = comparison.candidates.empty() ? output : comparison.candidates.front().output;
     const Shape &shape = output.image.shape(), &first_shape = first.image.shape();
@@ -75,7 +75,7 @@ Comparison compare(const std::vector<Candidate>& candidates, const Frame& frame,
   const size_t count = candidates.size();
   for (int round = -options.warm_up; round < options.runs; ++round) {
     for (size_t turn = 0; turn < count; ++turn) {
-      if (between_runs) between_runs();
+      if (options.between_runs) options.between_runs();
       const size_t index = (static_cast<size_t>(std::abs(round)) + turn) % count;
       Contestant& contestant = contestants[index];
       const Timings timings =
@@ -85,12 +85,8 @@ Comparison compare(const std::vector<Candidate>& candidates, const Frame& frame,
   }
 
   for (size_t index = 0; index < count; ++index) {
-    std::vector<double>& times = contestants[index].times;
-    std::ranges::sort(times);
-    const size_t last = times.size() - 1;
     Cost& cost = comparison.candidates[index].cost;
-    cost.median = (times[last / 2] + times[(last + 1) / 2]) / 2;
-    cost.spread = times[last - last / 4] - times[last / 4];
+    cost = cost_of_times(cost.name, contestants[index].times, cost.bytes);
   }
   return comparison;
 }

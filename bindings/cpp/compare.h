@@ -31,8 +31,7 @@ struct Comparison {
 };
 
 // The candidates take turns, in an order that rotates, so that a drifting clock rate or load favours none.
-// `between_runs` may throw to stop the comparison.
 Comparison compare(const std::vector<Candidate>& candidates, const Frame& frame,
-                   const ProfileOptions& options = {}, const std::function<void()>& between_runs = {});
+                   const ProfileOptions& options = {});
 
 }  // namespace isolume

@@ -1,12 +1,21 @@
 // The whole C++ interface.
 #pragma once
 
+#include "bindings/cpp/bake.h"
+#include "bindings/cpp/compare.h"
 #include "bindings/cpp/default_pipeline.h"
 #include "bindings/cpp/devices.h"
+#include "bindings/cpp/export/export.h"
 #include "bindings/cpp/pipeline.h"
 #include "bindings/cpp/profile.h"
+#include "bindings/cpp/profile_report.h"
+#include "bindings/cpp/recipe/camera_file.h"
+#include "bindings/cpp/recipe/recipe.h"
 #include "bindings/cpp/sheet.h"
+#include "bindings/cpp/shots/render_shot.h"
 #include "bindings/cpp/verify.h"
+#include "bindings/cpp/verify/dumps.h"
+#include "bindings/cpp/verify/report.h"
 #include "core/error.h"
 #include "core/io/image_file.h"
 #include "core/io/lut_file.h"

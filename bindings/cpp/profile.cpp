@@ -12,10 +12,7 @@ template <class Pick>
 Cost cost_of(std::string name, size_t bytes, const std::vector<Timings>& runs, Pick pick) {
   std::vector<double> times(runs.size());
   std::ranges::transform(runs, times.begin(), pick);
-  std::ranges::sort(times);
-  const size_t last = times.size() - 1;
-  return {std::move(name), (times[last / 2] + times[(last + 1) / 2]) / 2,
-          times[last - last / 4] - times[last / 4], bytes};
+  return cost_of_times(std::move(name), std::move(times), bytes);
 }
 
 std::vector<Cost> dispatch_costs(const Plan& plan, const std::vector<Timings>& runs) {
@@ -30,6 +27,13 @@ std::vector<Cost> dispatch_costs(const Plan& plan, const std::vector<Timings>& r
 }
 
 }  // namespace
+
+Cost cost_of_times(std::string name, std::vector<double> times, size_t bytes) {
+  std::ranges::sort(times);
+  const size_t last = times.size() - 1;
+  return {std::move(name), (times[last / 2] + times[(last + 1) / 2]) / 2,
+          times[last - last / 4] - times[last / 4], bytes};
+}
 
 Profile profile(const Pipeline& pipeline, const Frame& frame, const ProfileOptions& options) {
   if (options.runs < 1 || options.warm_up < 0)
@@ -47,6 +51,7 @@ Profile profile(const Pipeline& pipeline, const Frame& frame, const ProfileOptio
     if (through_host || on_cpu) images[static_cast<size_t>(graph.output)] = output;
     std::vector<Timings> runs;
     for (int run = -options.warm_up; run < options.runs; ++run) {
+      if (options.between_runs) options.between_runs();
       Timings timings = opened.backend->run(plan, images, {pipeline.math(), timed});
       if (&plan == fused.get()) result.compile += timings.compile;
       if (run >= 0) runs.push_back(std::move(timings));

@@ -1,6 +1,8 @@
 // What each pass costs.
 #pragma once
 
+#include <functional>
+
 #include "bindings/cpp/pipeline.h"
 
 namespace isolume {
@@ -9,6 +11,7 @@ struct ProfileOptions {
   std::string backend = "auto";
   int warm_up = 2;
   int runs = 15;
+  std::function<void()> between_runs;  // may throw to stop
 };
 
 // In milliseconds: the median of the runs, and the distance between their quartiles.
@@ -18,6 +21,8 @@ struct Cost {
   double spread = 0;
   size_t bytes = 0;  // read and written, each image counted once
 };
+
+Cost cost_of_times(std::string name, std::vector<double> times, size_t bytes);
 
 // A GPU's times come from its timestamps, with the frame already on it.
 struct Profile {

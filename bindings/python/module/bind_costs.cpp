@@ -18,7 +18,9 @@ py::list cost_rows(const std::vector<Cost>& costs) {
 
 py::tuple profile_rows(const Pipeline& pipeline, const Frame& frame, const std::string& backend, int warm_up,
                        int runs) {
-  const Profile found = without_gil([&] { return profile(pipeline, frame, {backend, warm_up, runs}); });
+  const Profile found = without_gil([&] {
+    return profile(pipeline, frame, {backend, warm_up, runs, check_interrupt});
+  });
   return py::make_tuple(found.backend, cost_rows(found.passes), cost_rows(found.dispatches),
                         cost_rows({found.total, found.upload, found.download}), found.compile);
 }
@@ -29,7 +31,7 @@ py::tuple comparison_rows(const py::dict& pipelines, const Frame& frame, const s
   for (const auto& [name, pipeline] : pipelines)
     candidates.push_back({name.cast<std::string>(), pipeline.cast<Pipeline>()});
   const Comparison found = without_gil([&] {
-    return compare(candidates, frame, {backend, warm_up, runs}, check_interrupt);
+    return compare(candidates, frame, {backend, warm_up, runs, check_interrupt});
   });
   py::list rows;
   for (const auto& [cost, error, output] : found.candidates)
