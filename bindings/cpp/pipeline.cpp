@@ -6,6 +6,7 @@
 #include "bindings/cpp/devices.h"
 #include "core/io/image_file.h"
 #include "core/stages/chain/chain.h"
+#include "core/threads.h"
 
 namespace isolume {
 namespace {
@@ -179,6 +180,7 @@ std::shared_ptr<const Graph> Pipeline::graph(const Frame& frame) const {
 }
 
 std::shared_ptr<const Plan> Pipeline::plan(const Frame& frame, bool taps, bool fuse) const {
+  const DelayForks no_fork_in_here;
   PlanKey key(frame, taps, fuse);
   const std::lock_guard lock(cache_->mutex);
   if (cache_->key != key) {
@@ -195,6 +197,7 @@ std::shared_ptr<const Plan> Pipeline::plan(const Frame& frame, bool taps, bool f
 }
 
 Result Pipeline::run(const Frame& frame, const RunOptions& options) const {
+  const DelayForks no_fork_in_here;
   const std::shared_ptr<const Plan> planned = plan(frame, options.taps, options.fuse);
   const Graph& passes = *planned->graph;
   if (options.out) check_out(options.out, passes.image(passes.output).shape, frame);

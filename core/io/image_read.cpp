@@ -5,6 +5,7 @@
 #include "core/io/image_file.h"
 #include "core/io/plain_formats.h"
 #include "core/io/png.h"
+#include "core/threads.h"
 
 namespace isolume {
 namespace {
@@ -105,6 +106,7 @@ ColorTag overridden_tag(const ColorTag& stated, std::string_view space) {
 }  // namespace
 
 Frame read(const std::filesystem::path& path, const ReadOptions& options) {
+  const DelayForks no_fork_in_here;
   const MappedFile file(path);
   std::string view;
   Frame frame = naming_file(path, [&] {

@@ -2,6 +2,7 @@
 #include "core/io/file.h"
 #include "core/io/image_file.h"
 #include "core/io/png.h"
+#include "core/threads.h"
 
 namespace isolume {
 
@@ -16,6 +17,7 @@ void check_writable(const std::filesystem::path& path, const Shape& shape,
 }
 
 void write(const std::filesystem::path& path, const Picture& picture) {
+  const DelayForks no_fork_in_here;
   if (!picture.image) fail("{}: the picture has no pixels", path.string());
   check_writable(path, picture.image.shape(), picture.tag);
   const auto encode = lower_extension(path) == ".png" ? encode_png : encode_exr;

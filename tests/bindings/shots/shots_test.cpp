@@ -215,7 +215,7 @@ TEST_F(Shots, ReadingRunsAheadButHoldsFewFrames) {
 
 #if !defined(__SANITIZE_THREAD__) && \
     !defined(__SANITIZE_ADDRESS__)  // their runtimes do not survive such a fork
-TEST_F(Shots, AChildForkedWhileAShotRendersCanRenderToo) {
+TEST_F(Shots, AChildForkedWhileAnotherThreadWorksCanRenderToo) {
   for (int number = 1; number <= 2; ++number) write(input(number), {demo_frame(320, 180).color});
   const ShotJob job = job_of({Bloom{}, Tonemap{}, Encode{}});
   const auto render_to = [&](const std::string& output) {
@@ -225,7 +225,10 @@ TEST_F(Shots, AChildForkedWhileAShotRendersCanRenderToo) {
   };
   const std::string expected = render_to("first/");
   std::jthread busy([&](const std::stop_token& stop) {
-    while (!stop.stop_requested()) render_to("busy/");
+    while (!stop.stop_requested()) {
+      render_to("busy/");
+      write(folder / "busy.exr", Pipeline{Bloom{}}.run(read(input(1)), {.backend = "cpu"}));
+    }
   });
   for (int round = 0; round < 10; ++round) {
     const pid_t child = ::fork();
