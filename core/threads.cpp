@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <thread>
+#include <vector>
 
 #include "core/fail.h"
 
@@ -72,6 +73,13 @@ int threads() {
 
 void parallel_pieces(int count, int grain, const std::function<void(int, int)>& body) {
   if (count <= grain) return body(0, count);
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see the synchronisation inside a oneTBB that was built without it.
+  std::vector<std::jthread> pieces;
+  for (int begin = 0; begin < count; begin += grain)
+    pieces.emplace_back(body, begin, std::min(count, begin + grain));
+  return;
+#endif
   if (workers_are_lost) {
     for (int begin = 0; begin < count; begin += grain) body(begin, std::min(count, begin + grain));
     return;

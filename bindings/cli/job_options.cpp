@@ -83,7 +83,18 @@ Frame JobOptions::read_input(const std::string& input, const ReadOptions& option
   if ((kind != "demo" && kind != "chart") || std::filesystem::is_regular_file(input))
     return read(input, options);
   const auto [width, height] = parse_size(kind == input ? "1920x1080" : input.substr(kind.size() + 1));
-  return kind == "demo" ? demo_frame(width, height) : test_chart(width, height);
+  Frame frame = kind == "demo" ? demo_frame(width, height) : test_chart(width, height);
+  if (!options.layer.empty()) fail("--layer is for files, and {} is generated", kind);
+  for (const auto& [choice, buffer] :
+       {std::pair{options.depth, &frame.depth}, {options.normal, &frame.normal}}) {
+    if (!choice.empty() && choice != "none")
+      fail("{} is generated; its depth and normals can only be left out, with none", kind);
+    if (choice == "none") *buffer = {};
+  }
+  if (options.camera) frame.camera = options.camera;
+  if (options.normal_space != NormalSpace::unknown) frame.normal_space = options.normal_space;
+  if (!options.space.empty()) frame.tag = tag_for(parse_space(options.space, Transfer::linear));
+  return frame;
 }
 
 ChosenPipeline JobOptions::choose_pipeline(const Frame& frame, bool float_output) const {

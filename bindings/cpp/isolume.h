@@ -17,6 +17,7 @@
 #include "bindings/cpp/verify/dumps.h"
 #include "bindings/cpp/verify/report.h"
 #include "core/error.h"
+#include "core/graph/plan_text.h"
 #include "core/io/image_file.h"
 #include "core/io/lut_file.h"
 #include "core/scene/demo_scene.h"

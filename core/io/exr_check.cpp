@@ -81,7 +81,7 @@ bool inflates_to(std::string_view packed, uint64_t size) {
 uint64_t run_length_size(std::string_view packed) {
   uint64_t size = 0;
   for (size_t at = 0; at < packed.size();) {
-    const int count = static_cast<int8_t>(packed[at]);
+    const int count = (static_cast<uint8_t>(packed[at]) ^ 0x80) - 0x80;  // a signed byte
     size += static_cast<uint64_t>(count < 0 ? -count : count + 1);
     at += static_cast<size_t>(count < 0 ? 1 - count : 2);
   }

@@ -33,7 +33,7 @@ void visit_lut_pixels(const Image& image, int size, std::string_view layout, con
         hald ? line / tiles_across : blue / tiles_across * size + (green_up ? size - 1 - green : green);
     Sample* pixel = image.row<Sample>(y) + ptrdiff_t{tile} * size * image.channels();
     for (int red = 0; red < size; ++red, pixel += image.channels()) {
-      visit(static_cast<size_t>(line * size + red), pixel);
+      visit(static_cast<size_t>(line) * size + red, pixel);
     }
   }
 }
@@ -96,7 +96,7 @@ void check_fits_image(const LutTable& lut) {
 
 LutTable cube_from_image(const Image& image, std::string_view layout) {
   const auto size = static_cast<int>(std::lround(std::cbrt(static_cast<double>(image.shape().pixels()))));
-  const bool cubic = size >= 2 && static_cast<size_t>(size * size * size) == image.shape().pixels();
+  const bool cubic = size >= 2 && static_cast<size_t>(size) * size * size == image.shape().pixels();
   const std::vector<std::string> fitting = cubic ? fitting_layouts(image, size) : std::vector<std::string>{};
   const std::string shape = fmt::format("{}x{}", image.width(), image.height());
   if (fitting.empty()) {

@@ -2,7 +2,6 @@
 // each strip's last block, which is then marked as not the last: the method of zlib's example gzjoin.
 #define ZLIB_CONST
 #include <libdeflate.h>
-#include <tbb/parallel_for.h>
 #include <zlib.h>
 
 #include <memory>
@@ -11,6 +10,7 @@
 #include "core/fail.h"
 #include "core/io/bytes.h"
 #include "core/io/png.h"
+#include "core/threads.h"
 
 namespace isolume {
 namespace {
@@ -65,7 +65,8 @@ std::string deflate_png_rows(const uint8_t* rows, size_t size) {
     uint32_t checksum = 0;
   };
   std::vector<Strip> strips((size + kDeflateStripBytes - 1) / kDeflateStripBytes);
-  tbb::parallel_for(size_t{0}, strips.size(), [&](size_t index) {
+  parallel_pieces(static_cast<int>(strips.size()), 1, [&](int first, int /*end*/) {
+    const auto index = static_cast<size_t>(first);
     Strip& strip = strips[index];
     const uint8_t* bytes = rows + index * kDeflateStripBytes;
     strip.size = std::min(kDeflateStripBytes, size - index * kDeflateStripBytes);

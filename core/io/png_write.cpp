@@ -1,6 +1,4 @@
 #include <libdeflate.h>
-#include <tbb/blocked_range.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +10,7 @@
 #include "core/io/image_file.h"
 #include "core/io/png.h"
 #include "core/io/tag_note.h"
+#include "core/threads.h"
 
 namespace isolume {
 namespace {
@@ -127,10 +126,10 @@ std::string compress_png_pixels(const Image& image, const PngLayout& layout) {
   const size_t stride = layout.row_bytes + 1;
   const size_t size = stride * static_cast<size_t>(image.height());
   const auto rows = std::make_unique_for_overwrite<uint8_t[]>(size);
-  tbb::parallel_for(tbb::blocked_range(0, image.height(), 16), [&](const tbb::blocked_range<int>& range) {
+  parallel_pieces(image.height(), 32, [&](int begin, int end) {
     RowFilter filter(layout);
-    if (range.begin() > 0) pack_png_row(image, range.begin() - 1, layout, filter.next_row());
-    for (int y = range.begin(); y < range.end(); ++y) {
+    if (begin > 0) pack_png_row(image, begin - 1, layout, filter.next_row());
+    for (int y = begin; y < end; ++y) {
       pack_png_row(image, y, layout, filter.next_row());
       filter.filter(&rows[static_cast<size_t>(y) * stride]);
     }
@@ -179,7 +178,7 @@ std::string encode_png(const Picture& picture) {
 
   std::string file(kPngSignature);
   file.reserve(pixels.size() + 1024);
-  const char color_type = layout.channels == 1 ? 0 : layout.channels == 3 ? 2 : 6;
+  const auto color_type = static_cast<char>(layout.channels == 1 ? 0 : layout.channels == 3 ? 2 : 6);
   add_chunk(file, "IHDR",
             big_endian_bytes(static_cast<uint32_t>(image.width())) +
                 big_endian_bytes(static_cast<uint32_t>(image.height())) +

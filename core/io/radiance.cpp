@@ -155,7 +155,8 @@ Frame decode_radiance(std::string_view bytes, bool with_space) {
       int y = outer.place(line);
       if (inner.vertical) std::swap(x, y);
       float* out = frame.color.row<float>(y) + ptrdiff_t{3} * x;
-      for (size_t channel = 0; channel < 3; ++channel) out[channel] = pixel[channel] * steps[pixel[3]];
+      for (size_t channel = 0; channel < 3; ++channel)
+        out[channel] = static_cast<float>(pixel[channel]) * steps[pixel[3]];
     }
   }
   return frame;

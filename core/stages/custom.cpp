@@ -47,14 +47,10 @@ ColorTag prepare_custom_input(const Custom& stage, Chain& chain) {
   return tag;
 }
 
-// The normals that SSAO would work from at full resolution, without the rest of its passes.
 ImageId view_normals(Chain& chain) {
-  linear_depth(chain);
-  if (chain.frame().normal) chain.buffer("normal");
-  Chain trial = chain;
-  Ssao{.resolution = "full"}.add_visibility(trial);
-  const GraphImage& normals = trial.graph().image(trial.graph().find(chain.stage_name() + ".normal"));
-  return chain.add("normal", trial.graph().pass(normals.writer), normals.shape);
+  const ImageId depth = linear_depth(chain);
+  const Shape shape = chain.graph().image(depth).shape;
+  return chain.add("normal", normal_pass(chain, depth, 1), {shape.width, shape.height, 3});
 }
 
 // One of the frame's buffers, cleaned as its colour is.

@@ -38,22 +38,6 @@ Matrix3 normals_to_view(const Chain& chain) {
   return transposed;
 }
 
-Pass normal_pass(Chain& chain, ImageId depth, int stride) {
-  const Frame& frame = chain.frame();
-  scalar::NormalConstants constants{.rays = camera_rays(chain, stride), .stride = stride, .reach = 1};
-  if (frame.normal && frame.normal_space != NormalSpace::unknown) {
-    constants.to_view = constant(normals_to_view(chain));
-    return {
-        .kernel = {"ssao", "ssao_stored_normal"}, .constants = constants, .reads = {chain.buffer("normal")}};
-  }
-  // Far enough apart that the depth's own steps tilt a normal by no more than about a tenth.
-  if (constants.rays.perspective != 0) {
-    constants.reach =
-        static_cast<int>(std::clamp(std::ceil(8 * depth_precision(frame) / constants.rays.step_x), 1.0, 8.0));
-  }
-  return {.kernel = {"ssao", "ssao_rebuilt_normal"}, .constants = constants, .reads = {depth}};
-}
-
 scalar::HorizonConstants horizon_constants(const Ssao& ssao, const Frame& frame, const scalar::Rays& rays,
                                            const Shape& shape) {
   const Quality& quality = find_named(kQualities, "quality", ssao.quality);
@@ -76,6 +60,22 @@ scalar::HorizonConstants horizon_constants(const Ssao& ssao, const Frame& frame,
 }
 
 }  // namespace
+
+Pass normal_pass(Chain& chain, ImageId depth, int stride) {
+  const Frame& frame = chain.frame();
+  scalar::NormalConstants constants{.rays = camera_rays(chain, stride), .stride = stride, .reach = 1};
+  if (frame.normal && frame.normal_space != NormalSpace::unknown) {
+    constants.to_view = constant(normals_to_view(chain));
+    return {
+        .kernel = {"ssao", "ssao_stored_normal"}, .constants = constants, .reads = {chain.buffer("normal")}};
+  }
+  // Far enough apart that the depth's own steps tilt a normal by no more than about a tenth.
+  if (constants.rays.perspective != 0) {
+    constants.reach =
+        static_cast<int>(std::clamp(std::ceil(8 * depth_precision(frame) / constants.rays.step_x), 1.0, 8.0));
+  }
+  return {.kernel = {"ssao", "ssao_rebuilt_normal"}, .constants = constants, .reads = {depth}};
+}
 
 ISOLUME_DEFINE_STAGE(
     Ssao, ISOLUME_SSAO_SETTINGS, "ssao",

@@ -23,4 +23,7 @@ struct Ssao {
   ImageId add_visibility(Chain& chain) const;
 };
 
+// View-space normals at every `stride`th pixel: the frame's, or rebuilt from `depth`, which has that size.
+Pass normal_pass(Chain& chain, ImageId depth, int stride);
+
 }  // namespace isolume

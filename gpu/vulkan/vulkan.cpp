@@ -160,6 +160,7 @@ std::vector<DeviceCandidate> vulkan_devices(const VulkanOptions& options) {
   std::vector<VkPhysicalDevice> physicals(count);
   vulkan::check(vkEnumeratePhysicalDevices(instance.handle, &count, physicals.data()), "listing devices");
   std::vector<DeviceCandidate> candidates;
+  candidates.reserve(physicals.size());
   for (VkPhysicalDevice physical : physicals) {
     const EngineDevice unopened{
         .instance = instance.handle, .physical_device = physical, .api_version = instance.version};

@@ -140,10 +140,11 @@ INSTANTIATE_TEST_SUITE_P(Backends, Agreement, testing::ValuesIn(tested_backends(
 // With alpha, unless the stage's output has no room for it.
 int channels_for(const std::string& label) { return label.starts_with("encode/format=r") ? 3 : 4; }
 
-// 1030 pixels are two tiles and a bit, and three strips of the bloom's downsample.
+// 1030 pixels are two tiles and a bit, and three strips of the bloom's downsample; 67 rows are two of its
+// bands.
 TEST(CpuAgreement, HoldsForEveryStageAndOption) {
   for (const auto& [label, stage] : stage_samples()) {
-    const Frame frame = hard_frame(HardInput::non_finite, 1030, 19, channels_for(label));
+    const Frame frame = hard_frame(HardInput::non_finite, 1030, 67, channels_for(label));
     const Pipeline pipeline{stage};
     expect_cpu_agreement(pipeline, frame, pipeline.run(frame, {.backend = "cpu:baseline", .taps = true}),
                          label);

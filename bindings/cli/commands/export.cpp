@@ -14,21 +14,8 @@ struct ExportCommand {
   ExportOptions options;
 };
 
-// A generated frame only stands for the engine's, so the options that describe a file describe it too.
-Frame engine_frame(const ExportCommand& command) {
-  Frame frame = command.job.read_frame(command.input);
-  if (std::filesystem::exists(command.input)) return frame;
-  const ReadOptions options = command.job.read_options();
-  if (options.camera) frame.camera = options.camera;
-  if (options.normal_space != NormalSpace::unknown) frame.normal_space = options.normal_space;
-  if (!options.space.empty()) frame.tag = tag_for(parse_space(options.space, Transfer::linear));
-  if (options.depth == "none") frame.depth = {};
-  if (options.normal == "none") frame.normal = {};
-  return frame;
-}
-
 void run_export(ExportCommand& command) {
-  const Frame frame = engine_frame(command);
+  const Frame frame = command.job.read_frame(command.input);
   const Pipeline pipeline = command.job.choose_pipeline(frame).pipeline;
   command.options.fuse = !command.each_pass;
   const std::filesystem::path manifest = export_pipeline(pipeline, frame, command.folder, command.options);

@@ -27,7 +27,12 @@ from .pipeline import Pipeline as Pipeline
 from .recipe import read_camera as read_camera
 from .result import Result as Result, Timings as Timings
 from .settings import Setting as Setting
-from .shots import ShotError as ShotError, ShotReport as ShotReport, render_sequence as render_sequence
+from .shots import (
+    FrameOutcome as FrameOutcome,
+    ShotError as ShotError,
+    ShotReport as ShotReport,
+    render_sequence as render_sequence,
+)
 from .stage import Stage as Stage
 from .taps import Probe as Probe, Taps as Taps
 from .verify import Verification as Verification, verify_suite as verify_suite

@@ -55,7 +55,7 @@ TEST(Radiance, ReadsWhatAnotherProgramWrites) {
   for (const int width : {5, 300}) {  // whole pixels, and planes with runs
     std::vector<float> values;
     for (int at = 0; at < 2 * width; ++at)
-      values.insert(values.end(), {at % 100 * 4.0F, 512, at < 9 ? 0.0F : 8});
+      values.insert(values.end(), {static_cast<float>(at % 100 * 4), 512, at < 9 ? 0.0F : 8});
     std::string file;
     stbi_write_hdr_to_func(append_to_string, &file, width, 2, 3, values.data());
     const TemporaryFolder folder;

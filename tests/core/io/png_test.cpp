@@ -113,14 +113,14 @@ TEST(PngWrite, AnotherDecoderAgreesAndSmoothPicturesAreSmall) {
   const Image image({900, 700, 3, Format::uint8});
   for (int y = 0; y < 700; ++y) {
     for (int at = 0; at < 2700; ++at)
-      image.row<uint8_t>(y)[at] = 128 + 120 * std::sin(at * y * 1e-5 + at % 3);
+      image.row<uint8_t>(y)[at] = static_cast<uint8_t>(128 + 120 * std::sin(at * y * 1e-5 + at % 3));
   }
   const std::string file = encode_png({image});
   EXPECT_LT(file.size(), image.shape().bytes() / 3);
   Shape shape{.format = Format::uint8};
   const std::shared_ptr<void> pixels(
-      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()), file.size(), &shape.width,
-                            &shape.height, &shape.channels, 0),
+      stbi_load_from_memory(reinterpret_cast<const stbi_uc*>(file.data()), static_cast<int>(file.size()),
+                            &shape.width, &shape.height, &shape.channels, 0),
       stbi_image_free);
   ASSERT_TRUE(pixels);
   EXPECT_TRUE(same_bits(Image(shape, pixels.get()), image));

@@ -48,6 +48,7 @@ INSTANTIATE_TEST_SUITE_P(Apis, OpenGl, ::testing::Values("opengl", "gles"),
 
 TEST_P(OpenGl, RunsFromManyThreadsWhileTheyReleaseBuffers) {
   std::vector<std::future<bool>> runs;
+  runs.reserve(6);
   for (int i = 0; i < 6; ++i)
     runs.push_back(std::async(std::launch::async, [&] { return agrees(upload(frame_, GetParam())); }));
   for (auto& run : runs) EXPECT_TRUE(run.get());
