@@ -14,7 +14,7 @@ from typing import Any
 import cv2
 import matplotlib
 import numpy as np
-import PyOpenColorIO as ocio  # noqa: N813
+import PyOpenColorIO as ocio
 from numpy.typing import NDArray
 
 import isolume as il

@@ -41,6 +41,10 @@ KERNEL_FN void normalise_input(Tile& tile, const PassCall& call) {
   });
 }
 
+KERNEL_FN void multiply_by_alpha(Tile& tile, const PassCall& /*call*/) {
+  map_color(tile, [&](rgb color, int i) { return scale(color, load_alpha(tile, i)); });
+}
+
 KERNEL_FN void divide_by_alpha(Tile& tile, const PassCall& /*call*/) {
   map_color(tile, [&](rgb color, int i) { return without_alpha({color, load_alpha(tile, i)}); });
 }
@@ -51,6 +55,7 @@ const KernelEntry* input_kernels() {
   static constexpr KernelEntry kKernels[]{
       {"clean_input", clean_input, nullptr},
       {"normalise_input", normalise_input, nullptr},
+      {"multiply_by_alpha", multiply_by_alpha, nullptr},
       {"divide_by_alpha", divide_by_alpha, nullptr},
       {},
   };

@@ -53,14 +53,17 @@ Encode default_encode(const Frame& frame, const DefaultChoices& choices, const W
     encode.transfer = transfer_name(frame.tag.space.transfer);
     encode.primaries = primaries_name(frame.tag.space.primaries);
   }
-  if (wishes.value("tonemap.curve") == "bt2390") encode.transfer = "pq";
-  if (is_hdr_display(parse_transfer(wishes.value("encode.transfer").value_or(encode.transfer))))
-    encode.bits = 10;
-  if (keeps_encoding && frame.tag.bits != 0) {
-    // Codes that no stage has moved must come back as they were.
-    encode.bits = std::max(frame.tag.bits, 8);
-    encode.dither = "none";
+  if (const auto converted = wishes.value("convert.to")) {
+    const ColorSpace space = parse_space(*converted, Transfer::linear);
+    encode.primaries = primaries_name(space.primaries);
+    if (space.transfer != Transfer::linear && space.transfer != Transfer::oklab)
+      encode.transfer = transfer_name(space.transfer);
   }
+  if (wishes.value("tonemap.curve") == "bt2390") encode.transfer = "pq";
+  if (keeps_encoding) encode.bits = std::max(frame.tag.bits, 8);
+  const Transfer transfer = parse_transfer(wishes.value("encode.transfer").value_or(encode.transfer));
+  const bool same_codes = keeps_encoding && frame.tag.bits != 0 && transfer == frame.tag.space.transfer;
+  if (is_hdr_display(transfer) && !same_codes) encode.bits = std::max(encode.bits, 10);
   if (choices.float_output) {
     encode.transfer = "linear";
     encode.bits = wishes.value("encode.format") ? Encode{}.bits : 32;
@@ -74,18 +77,25 @@ Encode default_encode(const Frame& frame, const DefaultChoices& choices, const W
 
 ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choices) {
   const Wishes wishes(choices);
-  const bool display = frame.tag.light == Light::display && !wishes.mention("decode");
+  const auto decoding = wishes.value("decode.transfer");
+  const ColorTag tag =
+      wishes.mention("decode") ? tag_for({parse_transfer(decoding.value_or("srgb")), {}}) : frame.tag;
+  const auto encoding = wishes.value("encode.transfer");
+  const bool hdr_to_sdr = tag.hdr && encoding && is_sdr_display(parse_transfer(*encoding));
+  const bool display = tag.light == Light::display;
   const auto [early_luts, lut_maps] = scene_luts(choices.luts.size(), wishes);
   const std::string_view shown = display ? "the picture is display-referred already" : "";
   const std::string_view mapped = wishes.mention("colormap") ? "a colour map is shown instead" : shown;
-  const auto encoding = wishes.value("encode.transfer");
   const bool stays_scene = encoding && is_log(parse_transfer(*encoding));
   const bool hdr_output = encoding && is_hdr_display(parse_transfer(*encoding));
+  const bool grade_first = !display && (hdr_output || wishes.value("tonemap.curve") == "bt2390");
 
   std::vector<Stage> stages;
   std::vector<std::string> left_out;
   const auto offer = [&](const Stage& stage, std::string_view reason_against) {
-    if (reason_against.empty() || wishes.mention(stage.name())) {
+    if (wishes.value(stage.name()) == "off") {
+      left_out.push_back(stage.name() + ": turned off");
+    } else if (reason_against.empty() || wishes.mention(stage.name())) {
       stages.push_back(stage);
     } else {
       left_out.push_back(fmt::format("{}: {}", stage.name(), reason_against));
@@ -103,26 +113,37 @@ ChosenPipeline default_pipeline(const Frame& frame, const DefaultChoices& choice
     if (type == &Ssao::type()) {
       offer(Ssao{}, !frame.depth ? "the frame has no depth" : !frame.camera ? "no camera was given" : "");
     } else if (type == &Exposure::type()) {
-      if (mapped.empty() || wishes.mention("exposure")) stages.emplace_back(Exposure{});
+      if (mapped.empty() || wishes.mention("exposure")) offer(Exposure{}, "");
     } else if (type == &Bloom::type()) {
       offer(Bloom{}, frame.color.shape().pixels() == 1 ? "one pixel has no neighbours" : mapped);
     } else if (type == &Tonemap::type()) {
+      if (grade_first && wishes.mention("grade")) stages.emplace_back(Grade{});
       add_luts(0, early_luts);
-      offer(Tonemap{.curve = hdr_output ? "bt2390" : "agx"}, !mapped.empty() ? mapped
-                                                             : lut_maps      ? "the LUT maps to the display"
-                                                             : stays_scene   ? "the output is log"
-                                                                             : "");
+      offer(Tonemap{.curve = hdr_output ? "bt2390" : "agx"},
+            hdr_to_sdr && !lut_maps && !wishes.mention("colormap") ? ""
+            : !mapped.empty()                                      ? mapped
+            : lut_maps                                             ? "the LUT maps to the display"
+            : stays_scene                                          ? "the output is log"
+                                                                   : "");
     } else if (type == &Lut::type()) {
       add_luts(early_luts, choices.luts.size());
     } else if (type == &Encode::type()) {
-      const bool sets_space =
-          lut_maps || wishes.mention("tonemap") || wishes.mention("colormap") || wishes.value("lut.output");
+      const bool sets_space = lut_maps || hdr_to_sdr || wishes.mention("decode") ||
+                              wishes.mention("tonemap") || wishes.mention("colormap") ||
+                              wishes.value("lut.output");
       stages.emplace_back(default_encode(frame, choices, wishes, display && !sets_space));
-    } else if (wishes.mention(type->name)) {
+    } else if (wishes.mention(type->name) && !(grade_first && type == &Grade::type())) {
       stages.emplace_back(*type, Values{});
     }
   }
-  return {Pipeline(std::move(stages)).replace_text(choices.assignments), std::move(left_out)};
+  if (choices.luts.empty() && wishes.mention("lut")) fail("there is no LUT to set; give its file with --lut");
+  std::vector<std::string> assignments = choices.assignments;
+  for (const std::string stage : {"ssao", "exposure", "bloom", "tonemap"})
+    std::erase(assignments, stage + "=off");
+  // To other programs, every OpenEXR file is premultiplied.
+  const PipelineSettings settings{
+      .alpha = choices.float_output && frame.tag.alpha == Alpha::straight ? "premultiplied" : "keep"};
+  return {Pipeline(std::move(stages), settings).replace_text(assignments), std::move(left_out)};
 }
 
 }  // namespace isolume

@@ -41,7 +41,15 @@ bool is_logarithmic(const Colormap& colormap) { return colormap.scale == "log" |
 
 // The image to read, and the kernel variant that picks the number out of it.
 std::pair<ImageId, int> colormap_source(const std::string& source, Chain& chain) {
-  if (source == "depth") return {linear_depth(chain), scalar::kColormapDistance};
+  if (source == "depth") {
+    // A lone channel of floats is the depth itself, as a depth file or a 2D array has it.
+    const Frame& frame = chain.frame();
+    const bool is_depth = !frame.depth && frame.color.channels() == 1 && frame.tag.bits == 0;
+    if (!frame.depth && !is_depth)
+      fail("{}.source is depth, and the frame has no depth buffer; name its layer or file",
+           chain.stage_name());
+    return {linear_depth(chain, is_depth ? "color" : "depth"), scalar::kColormapDistance};
+  }
   if (source == "occlusion") {
     const auto& images = chain.graph().images;
     const auto made = std::find_if(images.rbegin(), images.rend(), [](const GraphImage& image) {

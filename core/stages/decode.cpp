@@ -11,6 +11,7 @@ void Decode::prepare(std::string_view /*name*/) const {
 }
 
 void Decode::expand(Chain& chain) const {
+  if (bits && chain.frame().tag.bits != 0) chain.set_code_bits(*bits);
   const Transfer curve = parse_transfer(transfer);
   const Primaries own =
       primaries ? parse_primaries(*primaries) : usual_primaries(curve).value_or(chain.tag().space.primaries);

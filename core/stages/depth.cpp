@@ -16,8 +16,8 @@ scalar::Rays camera_rays(const Chain& chain, int stride) {
           1 - perspective};
 }
 
-ImageId linear_depth(Chain& chain) {
-  const ImageId stored = chain.buffer("depth");
+ImageId linear_depth(Chain& chain, std::string_view buffer) {
+  const ImageId stored = chain.buffer(buffer);
   const Camera camera = chain.frame().camera.value_or(Camera{});
   scalar::DepthConstants constants{.sky_bits = scalar::bits_of(static_cast<float>(camera.sky_distance))};
   if (chain.frame().camera) constants.rays = camera_rays(chain);

@@ -8,7 +8,7 @@ namespace isolume {
 
 // The image "depth.linear": planar distance, 0 for sky. Without a camera the frame's depth is taken as
 // planar.
-ImageId linear_depth(Chain& chain);
+ImageId linear_depth(Chain& chain, std::string_view buffer = "depth");
 
 // The rays of an image that holds every `stride`th pixel of the frame. Refused if the frame has no camera.
 scalar::Rays camera_rays(const Chain& chain, int stride = 1);

@@ -50,7 +50,7 @@ void Encode::expand(Chain& chain) const {
   const bool sdr = is_sdr_display(target.transfer);
   const bool integer = !format && bits != 32;
   if (sdr || (integer && target.transfer == Transfer::linear)) {
-    chain.require_sdr(transfer, "encode to pq or hlg, or use an SDR tone curve");
+    chain.require_sdr(transfer, "encode to pq or hlg, or use an SDR tone curve such as tonemap.curve=agx");
   }
   // A colour map's colours stand for numbers, so they are kept as they are.
   const Graph& graph = chain.graph();
@@ -60,11 +60,17 @@ void Encode::expand(Chain& chain) const {
   if (target.primaries == parse_primaries("xyz")) chain.may_add_color();
   if (gamut == "compress") compress_gamut(chain, target.primaries, gamut_knee, sdr);
   chain.convert(target);
+  chain.premultiply_if_asked();
 
   ColorTag tag = chain.tag();
   if (integer) {
     tag.bits = bits;
-    const std::string pattern = dither != "auto" ? dither : shows_numbers ? "none" : "blue_noise";
+    // Codes that no stage has moved must come back as they were.
+    const ColorTag& given = chain.frame().tag;
+    const bool same_codes = given.bits != 0 && given.bits <= bits && given.space == target;
+    const std::string pattern = dither != "auto"              ? dither
+                                : shows_numbers || same_codes ? "none"
+                                                              : "blue_noise";
     chain.apply("", quantize_pass(bits, pattern, chain.frame().index), tag,
                 bits == 8 ? Format::uint8 : Format::uint16);
   } else {

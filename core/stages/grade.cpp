@@ -41,7 +41,8 @@ int signal_space(const Grade& grade, const Chain& chain) {
   if (space == "auto")
     space = chain.alone() ? "linear" : chain.tag().light == Light::scene ? "acescct" : "srgb";
   if (space != "srgb") return space == "linear" ? scalar::kGradeLinear : scalar::kGradeAcescct;
-  chain.require_sdr("a grade in sRGB", "put it before the tonemap, or set space=acescct");
+  chain.require_sdr("a grade in sRGB",
+                    fmt::format("put it before the tonemap, or set {}.space=acescct", chain.stage_name()));
   return scalar::kGradeSrgb;
 }
 

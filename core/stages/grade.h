@@ -12,9 +12,9 @@ namespace isolume {
   SETTING(double, shadows, 0, between(-2, 2), "stops", "Gain that fades in over the four stops below middle grey.") \
   SETTING(double, highlights, 0, between(-2, 2), "stops", "Gain that fades in over the four stops above middle grey.") \
   SETTING(double, contrast, 1, between(0.1, 4), "", "Slope in log space about middle grey (0.18).") \
-  SETTING(Rgb, lift, kZeros, between(-1, 1), "", "Moves black and leaves white.") \
+  SETTING(Rgb, lift, kZeros, between(-1, 1), "", "Moves the signal's 0 and leaves its 1. The signal is that of space: in log, small values go far.") \
   SETTING(Rgb, gamma, kOnes, between(0.1, 10), "", "Above 1 brightens the mid-tones.") \
-  SETTING(Rgb, gain, kOnes, between(0, 16), "", "Moves white and leaves black.") \
+  SETTING(Rgb, gain, kOnes, between(0, 16), "", "Multiplies the signal. In ACEScct 1.1 is about a stop at white; use Exposure for a linear gain.") \
   SETTING(Rgb, slope, kOnes, between(0, 16), "", "ASC CDL slope.") \
   SETTING(Rgb, offset, kZeros, between(-4, 4), "", "ASC CDL offset.") \
   SETTING(Rgb, power, kOnes, between(0.1, 10), "", "ASC CDL power.") \

@@ -72,6 +72,8 @@ struct Tally {
 
   void print(const ShotRequest& request) const {
     if (repaired != 0) fmt::print("repaired {} pixels that held NaN or infinity\n", repaired);
+    if (last.alpha_dropped)
+      fmt::print("the picture is opaque over black; --alpha straight keeps its alpha\n");
     if (last.adapted) {
       fmt::print("exposure adapted over {:g} s at {:g} fps, ending at {:+.2f} stops\n", request.adapt_seconds,
                  request.fps.value_or(kDefaultFramesPerSecond), *last.adapted);

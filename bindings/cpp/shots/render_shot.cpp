@@ -98,6 +98,11 @@ void compute_step(FrameWork& work, const MeterReading& adapted, const ShotJob& j
     work.result = work.pipeline.run(work.frame, {.backend = job.backend, .taps = !work.files.taps.empty()});
     work.outcome.backend = work.result.backend;
     work.outcome.shape = work.result.image.shape();
+    if (work.result.image.channels() == 4 && work.result.tag->alpha == Alpha::premultiplied &&
+        work.result.tag->bits != 0) {
+      work.outcome.alpha_dropped = true;
+      work.outcome.shape.channels = 3;
+    }
     work.outcome.reports = work.result.reports;
   });
   work.frame = {};

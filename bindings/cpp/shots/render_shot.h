@@ -22,6 +22,7 @@ struct FrameOutcome {
   std::string error;  // one line that names the file; empty if the frame was written
   std::string backend;
   Shape shape;
+  bool alpha_dropped = false;  // premultiplied colour went to a PNG, opaque over black
   std::map<std::string, std::vector<double>> reports;  // as in Result
   MeterReading adapted;                                // if automatic exposure adapted
 };

@@ -80,6 +80,8 @@ class Decode(Stage):
         The curve that the numbers are encoded with, whatever the frame's tag says.
     primaries: text
         Their primaries. If not set: the transfer's usual ones, else as tagged.
+    bits: a whole number from 8 to 16
+        The depth of integer input, such as 10 for what Encode(bits=10) gives; if not set, the frame's, or all the bits of its type.
     white_nits: a number from 10 to 10000, in nits
         The luminance of 1.0 in HDR, one value for the whole pipeline; 203 if no stage sets it.
     """
@@ -89,6 +91,7 @@ class Decode(Stage):
         transfer: Literal['srgb', 'bt709', 'bt1886', 'gamma22', 'gamma26', 'pq', 'hlg', 'hlg_scene', 'acescct', 'slog3', 'vlog', 'logc3', 'flog', 'dlog', 'linear'] = 'srgb',
         *,
         primaries: str | Sequence[float] | None = None,
+        bits: int | None = None,
         white_nits: float | None = None,
         name: str | None = None,
     ) -> None: ...
@@ -96,6 +99,8 @@ class Decode(Stage):
     def transfer(self) -> str: ...
     @property
     def primaries(self) -> str | None: ...
+    @property
+    def bits(self) -> int | None: ...
     @property
     def white_nits(self) -> float | None: ...
 
@@ -355,11 +360,11 @@ class Grade(Stage):
     contrast: a number from 0.1 to 4
         Slope in log space about middle grey (0.18).
     lift: one number or three from -1 to 1
-        Moves black and leaves white.
+        Moves the signal's 0 and leaves its 1. The signal is that of space: in log, small values go far.
     gamma: one number or three from 0.1 to 10
         Above 1 brightens the mid-tones.
     gain: one number or three from 0 to 16
-        Moves white and leaves black.
+        Multiplies the signal. In ACEScct 1.1 is about a stop at white; use Exposure for a linear gain.
     slope: one number or three from 0 to 16
         ASC CDL slope.
     offset: one number or three from -4 to 4
@@ -574,13 +579,13 @@ class Encode(Stage):
     transfer: one of srgb, bt709, bt1886, gamma22, gamma26, pq, hlg, hlg_scene, acescct, slog3, vlog, logc3, flog, dlog, linear
         The output's curve.
     primaries: text
-        The output's primaries. If not set: the transfer's usual ones (Rec.2020 for pq and hlg), Rec.709 for an SDR curve, and unchanged for linear.
+        The output's primaries. If not set: the transfer's usual ones (Rec.2020 for pq and hlg), Rec.709 for an SDR curve, and for linear those that the light is in.
     bits: a whole number from 8 to 32
         8 gives uint8, 9 to 16 full-range codes in uint16, 32 float32.
     format: one of float32, half, rgb9e5, r11g11b10
         A float format, in place of bits.
     dither: one of auto, none, bayer, noise, blue_noise
-        Added after the curve and seeded by the frame's index; none rounds to nearest. auto is blue_noise, or none straight after a colour map.
+        Added after the curve and seeded by the frame's index; none rounds to nearest. auto is blue_noise, but none after a colour map or for integer input that keeps its encoding and depth.
     gamut: one of clip, compress
         compress brings colours into the gamut at constant OKLab lightness and hue.
     gamut_knee: a number from 0.5 to 1

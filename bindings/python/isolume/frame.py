@@ -97,6 +97,8 @@ class Frame:
         if isinstance(picture := buffers["color"], Picture):
             tag, placement = picture.tag, picture._handle.placement()
             buffers["color"], format = picture.image, picture.format if picture.format in _PACKED else None
+        if not isinstance(alpha, str | None):
+            raise Error('alpha is "straight" or "premultiplied"; its values go in the colour\'s last channel')
         if not 0 <= index < 2**32:
             raise Error(f"a frame's index is from 0 to {2**32 - 1}, not {index}")
         self._buffers = {name: _as_buffer(name, x, format) for name, x in buffers.items() if x is not None}
@@ -239,6 +241,10 @@ def read(
     depth, normal: a layer of the same file, another file, or "none"
     space: overrides the file's colour space
     """
+    if not all(isinstance(choice, str | bytes | os.PathLike) for choice in (depth, normal)):
+        raise Error(
+            "depth and normal name a layer or a file; arrays go to Frame(color, depth=..., normal=...)"
+        )
     options = (layer, os.fsencode(depth), os.fsencode(normal), space, normal_space or "")
     return Frame._wrap(native.read(path, *options, _camera_handle(camera)))
 

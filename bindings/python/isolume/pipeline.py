@@ -109,6 +109,8 @@ class Pipeline:
         out: memory for the output, of its shape and type
         fuse: join runs of per-pixel passes; this never changes a bit
         """
+        if not isinstance(taps, bool):
+            raise Error("taps is True or False; pick from result.taps afterward")
         return Result(*run(self._handle, frame, backend, taps=taps, fuse=fuse, out=out))
 
     def profile(

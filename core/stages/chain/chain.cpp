@@ -24,6 +24,7 @@ Graph build_graph(const std::vector<Stage>& stages, const PipelineSettings& sett
   if (chain.finished_by_.empty()) {
     chain.stage_name_ = "output";
     chain.apply_alpha_rule();
+    chain.premultiply_if_asked();
   }
   chain.graph_.output = chain.color();
   if (chain.grey_) {
@@ -70,7 +71,7 @@ ImageId Chain::buffer(std::string_view name) {
 
 ImageId Chain::color() {
   if (color_ == kNoImage) {
-    Pass pass = input_pass(buffer("color"), frame_.tag.bits, frame_.color.channels() == 4);
+    Pass pass = input_pass(buffer("color"), code_bits_, frame_.color.channels() == 4);
     if (frame_.tag.bits == 0) {
       pass.counter = graph_.add_image({.name = "input.repaired", .shape = {1, 1, 1, Format::uint32}});
     }
@@ -78,6 +79,13 @@ ImageId Chain::color() {
     color_ = graph_.add_pass(std::move(pass), {.name = "input", .shape = shape, .tag = tag_});
   }
   return color_;
+}
+
+void Chain::set_code_bits(int bits) {
+  if (color_ != kNoImage || frame_.color.format() != (bits == 8 ? Format::uint8 : Format::uint16)) {
+    fail("{0}.bits={1} is for a first stage on {2} input", stage_name_, bits, bits == 8 ? "uint8" : "uint16");
+  }
+  code_bits_ = bits;
 }
 
 ImageId Chain::raw_color() { return color_ == kNoImage && frame_.tag.bits == 0 ? buffer("color") : color(); }
@@ -179,6 +187,14 @@ void Chain::require_sdr(std::string_view what, std::string_view fix) const {
   if (!tag_.hdr) return;
   fail("{}: {} holds SDR only and would clip the HDR light of {}; {}", stage_name_, what,
        mapped_by_.empty() ? "the frame" : mapped_by_, fix);
+}
+
+void Chain::premultiply_if_asked() {
+  if (settings_.alpha != "premultiplied" || tag_.alpha != Alpha::straight || color_shape().channels != 4)
+    return;
+  ColorTag tag = tag_;
+  tag.alpha = Alpha::premultiplied;
+  apply("premultiplied", {.kernel = {"input", "multiply_by_alpha"}}, tag);
 }
 
 void Chain::apply_alpha_rule() {

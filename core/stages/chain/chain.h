@@ -54,6 +54,9 @@ class Chain {
   // States what the colour's numbers mean, without changing them.
   void retag(const ColorTag& tag);
 
+  // States that the frame's integers are codes of this many bits. Only the first stage may.
+  void set_code_bits(int bits);
+
   // A grey frame comes out grey unless a stage says this.
   void may_add_color() { grey_ = false; }
   bool is_grey() const { return grey_; }
@@ -76,6 +79,8 @@ class Chain {
   void require_sdr(std::string_view what, std::string_view fix) const;
   // Divides alpha out if the pipeline asks for straight alpha. For stages that are not linear in light.
   void apply_alpha_rule();
+  // Multiplies alpha in if the pipeline asks for premultiplied alpha. For the output.
+  void premultiply_if_asked();
   // The stage that made the light display-referred; empty while it is as the frame had it.
   const std::string& mapped_by() const { return mapped_by_; }
 
@@ -93,6 +98,7 @@ class Chain {
   ImageId color_ = kNoImage;
   ColorTag tag_;
   bool grey_;
+  int code_bits_ = frame_.tag.bits;
   double peak_nits_ = 0;
   std::string stage_name_;
   std::string mapped_by_;
