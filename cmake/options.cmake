@@ -25,7 +25,9 @@ if(ISOLUME_WERROR)
   add_compile_options(-Werror)
 endif()
 if(ISOLUME_SANITIZE)
-  add_compile_options(-fsanitize=${ISOLUME_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  # The vptr check needs RTTI, which glslang is built without.
+  add_compile_options(-fsanitize=${ISOLUME_SANITIZE} -fno-sanitize=vptr -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer -g1)
   add_link_options(-fsanitize=${ISOLUME_SANITIZE})
 endif()
 include_directories(${PROJECT_SOURCE_DIR} ${ISOLUME_GENERATED})

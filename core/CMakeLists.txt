@@ -5,9 +5,5 @@ isolume_part(shader FOLDERS shader shader/custom SOURCES ${ISOLUME_GENERATED}/ma
              LIBRARIES glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits header::spirv
                        SPIRV-Tools-static)
 
-if(ISOLUME_SANITIZE MATCHES undefined)
-  target_compile_options(isolume_shader PRIVATE -fno-sanitize=vptr) # glslang is built without RTTI
-endif()
-
 add_subdirectory(stages)
 add_subdirectory(io)
