@@ -16,6 +16,6 @@ trap 'rm -rf "$work"' EXIT
 
 cmake --build "$build" --target isolume_python isolume_command
 "$python" -m pip wheel --quiet --disable-pip-version-check --no-deps --no-build-isolation --wheel-dir "$work" \
-  -C cmake.source-dir=cmake/wheel_of_build -C "cmake.define.ISOLUME_BUILD=$build" "$root"
+  --config-settings cmake.source-dir=cmake/wheel_of_build --config-settings "cmake.define.ISOLUME_BUILD=$build" "$root"
 scripts=$("$python" -c 'import sysconfig; print(sysconfig.get_path("scripts"))') # patchelf is there
 PATH=$scripts:$PATH "$python" -m auditwheel repair --wheel-dir "${1:-$root/dist}" "$work"/*.whl
