@@ -7,9 +7,11 @@ set_target_properties(isolume PROPERTIES SOVERSION ${PROJECT_VERSION_MAJOR}.${PR
 file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 set_target_properties(isolume_command PROPERTIES INSTALL_RPATH $ORIGIN/${bin_to_lib})
 
-# <isolume/isolume.h> is the entry in the build tree too.
-file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/isolume/isolume.h
-     CONTENT "#pragma once\n#include \"bindings/cpp/isolume.h\"\n")
+# The entry headers have their installed names in the build tree too.
+foreach(entry IN ITEMS isolume.h vulkan/engine.h)
+  file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/isolume/${entry}
+       CONTENT "#pragma once\n#include \"bindings/cpp/${entry}\"\n")
+endforeach()
 
 install(TARGETS isolume EXPORT isolume INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(TARGETS isolume_command)

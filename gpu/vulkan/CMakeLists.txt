@@ -3,7 +3,3 @@ add_library(isolume_volk STATIC ${volk_INCLUDE_DIR}/volk.c)
 target_link_libraries(isolume_volk PUBLIC header::volk header::vulkan ${CMAKE_DL_LIBS})
 isolume_part(vulkan FOLDERS . LIBRARIES isolume_volk)
 target_compile_definitions(isolume_vulkan PRIVATE VK_NO_PROTOTYPES)
-
-# As <isolume/isolume.h>, this entry has its installed name in the build tree too.
-file(CONFIGURE OUTPUT ${ISOLUME_GENERATED}/isolume/vulkan/engine.h
-     CONTENT "#pragma once\n#include \"bindings/cpp/vulkan/engine.h\"\n")
